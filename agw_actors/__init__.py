@@ -1,0 +1,1 @@
+"""The gateway: its rules, storage, adapters and actors."""

@@ -1,0 +1,1 @@
+"""The shells that give the ledger, each agent and each channel a process."""

@@ -1,0 +1,1 @@
+"""The programs that do an agent's thinking: one protocol, one adapter per type."""

@@ -1,0 +1,81 @@
+"""What the core asks of a backend. An adapter speaks its program's protocol and nothing else:
+queueing, time-outs, retries and what the room is told are the core's."""
+
+from collections.abc import AsyncGenerator
+from typing import ClassVar, Protocol, runtime_checkable
+
+from msgspec import Struct
+
+from agw_actors.domain.prompts import Prompt
+from agw_actors.domain.stream import Ask, BackendEvent
+from agw_actors.domain.team import Agent, Traits
+
+
+class BackendError(Exception):
+    """The turn fails, with this message as its cause."""
+
+
+class Unreachable(BackendError):
+    """The backend is down, and this call certainly did not reach it. The turn goes back in the queue."""
+
+
+class ConnectionLost(BackendError):
+    """The prompt may have arrived, and the turn may still be running. The core re-attaches if it can."""
+
+
+class SessionGone(BackendError):
+    """The backend does not know the session. The core makes another, with the room's history."""
+
+
+class NeverArrived(BackendError):
+    """Re-attaching found no trace of the prompt, so sending it is safe."""
+
+
+class Interrupted(BackendError):
+    """The prompt arrived, but the backend dropped the turn half-way, as when it was restarted."""
+
+
+class Attempt(Struct, frozen=True):
+    """One try at one turn."""
+
+    key: str  # 32 hex digits, unique everywhere and stored before the backend sees it.
+    session_id: str  # Empty for a backend that keeps no sessions.
+
+
+class Backend(Protocol):
+    """Different sessions are used at the same time, but each has one turn at a time."""
+
+    traits: ClassVar[Traits]
+
+    def __init__(self, agent: Agent) -> None:
+        """Does no I/O. The agent's secrets and `${VARIABLES}` are filled in."""
+
+    async def probe(self) -> None:
+        """Raises `BackendError` if a turn could not run now. Calls no model."""
+
+    async def open_session(self, title: str) -> str:
+        """Makes a session, whose id the core stores. Called only if the backend keeps sessions."""
+
+    def run(self, attempt: Attempt, prompt: Prompt) -> AsyncGenerator[BackendEvent, None]:
+        """Sends the prompt, and yields what happens, `End` last. The core may close it at any point."""
+
+    async def abort(self, attempt: Attempt) -> None:
+        """Stops the attempt and leaves its session ready for another.
+
+        Called after `run` was closed, perhaps by another process, perhaps with nothing to stop.
+        """
+
+    async def close(self) -> None:
+        """Drops the connections. Turns that can outlive them are left running."""
+
+
+@runtime_checkable
+class Reattaches(Protocol):
+    def reattach(self, attempt: Attempt) -> AsyncGenerator[BackendEvent, None]:
+        """Like `run` for a prompt that may have been sent already. Its text starts from the beginning."""
+
+
+@runtime_checkable
+class Asks(Protocol):
+    async def refuse(self, ask: Ask, reason: str) -> None:
+        """Says no to an `Ask`. One that is no longer open is left alone."""

@@ -1,0 +1,1 @@
+"""The chat platforms: one protocol, one adapter per platform."""

@@ -1,0 +1,77 @@
+"""What the core asks of a chat platform. An adapter speaks the platform's protocol and declares its
+limits: the outbox, its order, pacing and retries are the core's."""
+
+from typing import ClassVar, NoReturn, Protocol, runtime_checkable
+
+from msgspec import Struct
+
+from agw_actors.domain.messages import Chat, Inbound
+from agw_actors.domain.team import ChannelSettings, Status
+
+
+class SendError(Exception):
+    """The platform refused for good. The message names the cause."""
+
+
+class TryAgain(SendError):
+    """The same call, with the same key, may work later and will not post twice."""
+
+    def __init__(self, message: str, after: float | None = None) -> None:
+        super().__init__(message)
+        self.after = after  # Seconds, if the platform named them.
+
+
+class Post(Struct, frozen=True, kw_only=True):
+    """One message on the platform. Its text is Markdown, and must stay text: no mentions, no buttons."""
+
+    key: str  # At most 40 characters, and the same on every retry.
+    chat: Chat
+    author: str | None  # None when AGW itself speaks.
+    text: str
+    reply_to: str | None = None  # The platform's id of the message that asked.
+
+
+class Inbox(Protocol):
+    async def receive(self, inbound: Inbound) -> None:
+        """Returns once the message is on disk. Only then may the platform be told that it arrived."""
+
+    def report(self, status: Status) -> None:
+        """Says that the connection is `connected`, `connecting` or `failed`, and why."""
+
+
+class Channel(Protocol):
+    settings_type: ClassVar[type[ChannelSettings]]
+    send_interval: ClassVar[float]  # The least time between two posts to one chat, in seconds.
+
+    def __init__(self, settings: ChannelSettings) -> None:
+        """Takes a `settings_type`, with its secrets and `${VARIABLES}` filled in."""
+
+    async def listen(self, inbox: Inbox) -> NoReturn:
+        """Keeps one connection open, reconnecting without end. Cancelling this closes it."""
+
+    def split(self, text: str) -> list[str]:
+        """Cuts text into pieces that each fit one post. The same text gives the same pieces."""
+
+    async def send(self, post: Post) -> str:
+        """Returns the platform's id of the new message."""
+
+
+@runtime_checkable
+class Streams(Protocol):
+    """A draft is a post that grows while its turn runs.
+
+    The core stores the handle from `create_draft` before it shows the draft, so that another process
+    can finish it after a crash. If a draft fails, the answer is sent as an ordinary post.
+    """
+
+    async def create_draft(self, post: Post) -> str:
+        """Prepares a draft that nobody sees yet, and returns its handle."""
+
+    async def show_draft(self, handle: str, post: Post) -> str:
+        """Puts it in the chat, once however often this is called. Returns the platform's message id."""
+
+    async def update_draft(self, handle: str, post: Post) -> None:
+        """Shows the whole text so far."""
+
+    async def finish_draft(self, handle: str, post: Post) -> None:
+        """Shows the final text and ends the streaming. May be repeated."""

@@ -1,0 +1,1 @@
+"""Values and rules as plain functions. No I/O, no clock, no Ray."""

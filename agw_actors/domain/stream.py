@@ -1,0 +1,56 @@
+"""The one vocabulary in which every backend tells what happens during a turn."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+Outcome = Literal["completed", "failed", "cancelled"]
+
+
+class Text(Struct, frozen=True):
+    """More of the answer. It is a preview: the text in `End` wins."""
+
+    delta: str
+
+
+class Reasoning(Struct, frozen=True):
+    delta: str
+
+
+class Tool(Struct, frozen=True):
+    """A tool step began or ended. Both reports carry the same `call_id`."""
+
+    call_id: str
+    name: str
+    state: Literal["running", "completed", "failed"]
+    summary: str = ""
+
+
+class Ask(Struct, frozen=True):
+    """The backend waits for a person: for leave to do something, or for an answer."""
+
+    id: str
+    kind: Literal["permission", "question"]
+    text: str
+
+
+class Alive(Struct, frozen=True):
+    """The turn is making progress that has nothing to show, such as a sub-agent's work."""
+
+
+class Usage(Struct, frozen=True, kw_only=True):
+    """None is unknown, which is not zero."""
+
+    input_tokens: int | None = None
+    output_tokens: int | None = None
+    cost: float | None = None
+
+
+class End(Struct, frozen=True):
+    outcome: Outcome
+    text: str = ""
+    error: str = ""
+    usage: Usage = Usage()
+
+
+BackendEvent = Text | Reasoning | Tool | Ask | Alive | End

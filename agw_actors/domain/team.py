@@ -1,0 +1,115 @@
+"""What an operator configures: agents and channels."""
+
+import re
+from typing import Annotated, Any, ClassVar, Literal
+from urllib.parse import urlsplit
+
+from msgspec import Struct
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, field_validator, model_validator
+
+VARIABLE = re.compile(r"\$\{(\w+)\}")
+_NAME = re.compile(r"\w(?:[\w.-]{0,38}\w)?")
+
+
+def _check_name(name: str) -> str:
+    if not _NAME.fullmatch(name):
+        raise ValueError("a name has 1 to 40 letters or digits, with - _ or . between them, and no spaces")
+    return name
+
+
+def _check_url(url: str) -> str:
+    if not url or VARIABLE.search(url):
+        return url
+    parts = urlsplit(url)
+    if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0 or " " in url:
+        raise ValueError("must be an address that starts with http:// or https://")
+    if "@" in parts.netloc:
+        raise ValueError("must hold no user name or password; those have settings of their own")
+    return url.rstrip("/")
+
+
+Name = Annotated[str, AfterValidator(_check_name)]
+Url = Annotated[str, AfterValidator(_check_url)]
+
+
+class Settings(BaseModel):
+    """What agents and channels have in common."""
+
+    model_config = ConfigDict(
+        extra="forbid", frozen=True, str_strip_whitespace=True, coerce_numbers_to_str=True
+    )
+    # These fields are kept in the secrets file, and masked everywhere else.
+    secret_fields: ClassVar[tuple[str, ...]] = ()
+
+    name: Name
+    type: str
+    enabled: bool = True
+
+    @model_validator(mode="before")
+    @classmethod
+    def _null_means_default(cls, fields: Any) -> Any:
+        if not isinstance(fields, dict):
+            return fields
+        return {key: value for key, value in fields.items() if value is not None}
+
+    @field_validator("type")
+    @classmethod
+    def _lower_case(cls, type_name: str) -> str:
+        return type_name.lower()
+
+
+class Agent(Settings):
+    """A named member of the team."""
+
+    secret_fields = ("password", "api_key")
+
+    is_master: bool = Field(False, description="Answers messages that name nobody.")
+    description: str = Field("", max_length=1_000, description="What the others are told about it.")
+    instructions: str = Field("", max_length=20_000, description="Standing instructions, in its briefing.")
+    aliases: tuple[Name, ...] = Field((), max_length=20, description="Other names that it answers to.")
+    max_parallel: int = Field(1, ge=1, le=256, description="How many rooms it serves at once.")
+    endpoint: Url = ""
+    model: str = ""
+    user_name: str = ""
+    password: str = ""
+    api_key: str = ""
+    workspace: str = ""
+    only_chats: tuple[str, ...] = Field((), description="If given, the only chats that it serves.")
+    only_people: tuple[str, ...] = Field((), description="If given, the only people that it serves.")
+    open_chats: tuple[str, ...] = Field((), description="Chats whose members may use its tools.")
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return (self.name, *self.aliases)
+
+
+class ChannelSettings(Settings):
+    """One connection to a chat platform. Each type adds its own fields in a subclass."""
+
+    model_config = ConfigDict(extra="allow")
+
+    owners: tuple[str, ...] = Field((), description="The platform's ids of the people who own it.")
+    allowed_chats: tuple[str, ...] = Field((), description="Chats in which everybody is a member.")
+
+    @property
+    def account(self) -> str:
+        """Names the bot on its platform. Two channels on one account would split its messages."""
+        return self.name
+
+
+class Traits(Struct, frozen=True, kw_only=True):
+    """What a type of backend declares about itself, so that the core need not know its name."""
+
+    keeps_sessions: bool  # If not, AGW sends the room's history with every turn.
+    runs_tools: bool = False
+    scripted: bool = False  # Part of the demo team, which the first real agent replaces.
+    needs: tuple[str, ...] = ()  # The settings that an agent of this type must give.
+
+
+AgentState = Literal["online", "offline", "disabled"]
+ChannelState = Literal["connected", "connecting", "failed", "disabled"]
+
+
+class Status(Struct, frozen=True):
+    state: AgentState | ChannelState
+    detail: str = ""

@@ -1,0 +1,1 @@
+"""Starting Ray, and keeping the actors in step with the configuration."""

@@ -1,0 +1,1 @@
+"""The home folder, its configuration and its secrets file."""

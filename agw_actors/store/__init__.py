@@ -1,0 +1,1 @@
+"""The DuckDB file: its migrations, tables and queries."""

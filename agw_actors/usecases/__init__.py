@@ -1,0 +1,1 @@
+"""What AGW does, as functions that the ledger runs inside a transaction."""
