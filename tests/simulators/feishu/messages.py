@@ -1,0 +1,71 @@
+"""Sending and replying."""
+
+import time
+
+from tests.simulators.feishu.content import (
+    CARD_BYTES,
+    TEXT_BYTES,
+    card_refusal,
+    json_object,
+    read_card,
+    read_text,
+)
+from tests.simulators.feishu.tenant import Message, Refusal, new_id
+
+
+class Messages:
+    def __init__(self, tenant):
+        self._tenant = tenant
+        self._sent = {}  # (app, uuid): (reply, when)
+
+    def send(self, app, request, body, size):
+        if request.query.get("receive_id_type") != "chat_id" or not body.get("receive_id"):
+            raise Refusal(230001, "invalid receive_id")
+        return self._repeat(app, body) or self._store(app, body, size, body["receive_id"])
+
+    def reply(self, app, request, body, size):
+        if repeat := self._repeat(app, body):
+            return repeat
+        target = self._tenant.messages.get(request.match_info["message_id"])
+        if target is None:
+            raise Refusal(231003, "The message is not found, maybe not exist or deleted")
+        if target.recalled:
+            raise Refusal(230011, "The message was withdrawn")
+        if body.get("reply_in_thread") and not target.topic:
+            target.topic = new_id("omt")
+            self._tenant.topic_roots[target.topic] = target.id
+        place = {"reply_to": target.id, "root_id": target.root_id or target.id, "topic": target.topic}
+        return self._store(app, body, size, target.chat_id, **place)
+
+    def _repeat(self, app, body):
+        uuid = body.get("uuid", "")
+        if len(uuid) > 50:
+            raise Refusal(230001, "the uuid is longer than 50 characters")
+        reply, when = self._sent.get((app, uuid), (None, 0))
+        return reply if uuid and time.monotonic() - when < self._tenant.rules.uuid_life else None
+
+    def _store(self, app, body, size, chat_id, **place):
+        kind, fields, card = body.get("msg_type"), json_object(body.get("content")), None
+        if kind not in ("text", "interactive"):
+            raise Refusal(230001, "invalid msg_type")
+        if size > (TEXT_BYTES if kind == "text" else CARD_BYTES):
+            raise Refusal(230025, "The length of the message content reaches its limit")
+        if kind == "text":
+            content = read_text(fields)
+        elif fields.get("type") == "card":
+            card = self._tenant.cards.get(fields["data"]["card_id"])
+            if card is None or card.app is not app or card.sent:
+                raise card_refusal(11310, "cardid is invalid")
+            content = card.content
+        else:
+            content = read_card(fields)
+        if not self._tenant.admits(chat_id, self._tenant.rules.sends_per_chat):
+            raise Refusal(230020, "This operation triggers the frequency limit")
+
+        if card:
+            card.sent = True
+        message = Message(chat_id, app.bot_id, kind, content, from_bot=True, card=card, **place)
+        self._tenant.messages[message.id] = message
+        reply = {"data": {"message_id": message.id, "chat_id": chat_id, "msg_type": kind}}
+        self._sent[app, body.get("uuid", "")] = reply, time.monotonic()
+        return reply

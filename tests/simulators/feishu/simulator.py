@@ -1,0 +1,260 @@
+"""What a test does with the simulated Feishu: act as its members, break it, and look at it."""
+
+import asyncio
+import functools
+import inspect
+import threading
+
+from aiohttp import web
+
+from tests.simulators.feishu.events import envelope, text_event
+from tests.simulators.feishu.link import Event, Link, LinkFaults
+from tests.simulators.feishu.rest import Fault, Rest
+from tests.simulators.feishu.tenant import (
+    DIRECT_MESSAGES,
+    GROUP_MENTIONS,
+    GROUP_MESSAGES,
+    App,
+    Content,
+    Message,
+    Rules,
+    Seen,
+    Tenant,
+    new_id,
+)
+
+
+def _on_server_thread(method):
+    """All state belongs to the server's thread, which makes the methods safe to call from any other."""
+
+    @functools.wraps(method)
+    def call(self, *args, **kwargs):
+        async def run():
+            result = method(self, *args, **kwargs)
+            return await result if inspect.isawaitable(result) else result
+
+        return asyncio.run_coroutine_threadsafe(run(), self._loop).result()
+
+    return call
+
+
+class FeishuSimulator:
+    """Serves at `url` inside a `with` block. Keywords set `rules`. Methods default to the first app."""
+
+    def __init__(self, **rules):
+        self.rules = Rules(**rules)
+        self.app = App()
+        self.app_id, self.app_secret = self.app.app_id, self.app.app_secret
+        self._tenant = Tenant(self.rules)
+        self._tenant.apps[self.app_id] = self.app
+        self._link, self._rest = Link(self._tenant), Rest(self._tenant)
+
+    def __enter__(self):
+        self._loop = asyncio.new_event_loop()
+        self._thread = threading.Thread(target=self._loop.run_forever, name="feishu-simulator", daemon=True)
+        self._thread.start()
+        self.url = self._start()
+        return self
+
+    def __exit__(self, *_):
+        self._stop()
+        self._loop.call_soon_threadsafe(self._loop.stop)
+        self._thread.join()
+        self._loop.close()
+
+    @_on_server_thread
+    async def _start(self):
+        application = web.Application()
+        application.add_routes(self._link.routes() + self._rest.routes())
+        self._runner = web.AppRunner(
+            application, access_log=None, handler_cancellation=True, shutdown_timeout=0.05
+        )
+        await self._runner.setup()
+        await web.TCPSite(self._runner, "127.0.0.1", 0).start()
+        return f"http://127.0.0.1:{self._runner.addresses[0][1]}"
+
+    @_on_server_thread
+    async def _stop(self):
+        await self._runner.cleanup()
+        others = asyncio.all_tasks() - {asyncio.current_task()}
+        for task in others:
+            task.cancel()
+        await asyncio.gather(*others, return_exceptions=True)
+
+    # What people do
+
+    @_on_server_thread
+    def add_app(self, **fields):
+        app = App(**fields)
+        self._tenant.apps[app.app_id] = app
+        return app
+
+    @_on_server_thread
+    def say(
+        self,
+        chat_id,
+        sender_id,
+        text,
+        *,
+        mention_bot=False,
+        mention_people=(),
+        quote=None,
+        topic=None,
+        direct=False,
+        sender_type="user",
+        parts=1,
+        app=None,
+    ):
+        """Writes a text, and returns its message id.
+
+        `mention_people` is names, or a dict from open id to name. `quote` is a message id. `topic` is any
+        id; the first message in it is its root. `parts` cuts the event into that many shuffled frames.
+        """
+        app = app or self.app
+        message = Message(chat_id, sender_id, "text", Content([text]), reply_to=quote, topic=topic)
+        if topic and (root := self._tenant.topic_roots.setdefault(topic, message.id)) != message.id:
+            message.root_id, message.reply_to = root, quote or root
+        elif quote:
+            quoted = self._tenant.messages.get(quote)
+            message.root_id = (quoted and quoted.root_id) or quote
+        self._tenant.messages[message.id] = message
+
+        if not isinstance(mention_people, dict):
+            mention_people = {f"ou_{name}": name for name in mention_people}
+        mentioned = ({app.bot_id: app.bot_name} if mention_bot else {}) | mention_people
+        in_group = {GROUP_MESSAGES, GROUP_MENTIONS} if mention_bot else {GROUP_MESSAGES}
+        if app.scopes & ({DIRECT_MESSAGES} if direct else in_group):
+            body = text_event(app, message, text, mentioned, direct=direct, sender_type=sender_type)
+            self._link.raise_event(Event(message.id, app, body, parts))
+        return message.id
+
+    @_on_server_thread
+    def recall(self, message_id):
+        self._tenant.messages[message_id].recalled = True
+
+    @_on_server_thread
+    def click(self, message_id, sender_id, value, *, app=None):
+        """Presses a button, which is delivered once at most. Returns the id that its ack carries."""
+        app, chat_id = app or self.app, self._tenant.messages[message_id].chat_id
+        click = {
+            "operator": {"open_id": sender_id},
+            "token": new_id("c"),
+            "action": {"tag": "button", "value": value},
+            "context": {"open_message_id": message_id, "open_chat_id": chat_id},
+        }
+        event = Event(new_id("click"), app, envelope(app, "card.action.trigger", click), once=True)
+        self._link.raise_event(event)
+        return event.id
+
+    @_on_server_thread
+    def raise_event(self, body, *, parts=1, app=None):
+        """Delivers a whole envelope, or any bytes. Returns the id that its acks carry."""
+        event = Event(new_id("raw"), app or self.app, body, parts)
+        self._link.raise_event(event)
+        return event.id
+
+    # Faults of the link
+
+    @_on_server_thread
+    def redeliver(self, message_id):
+        self._link.raise_event(self._link.events[message_id], again=True)
+
+    @_on_server_thread
+    def change_event_ids(self):
+        """From now on a redelivery has a new event id."""
+        self._link.faults.new_event_ids = True
+
+    @_on_server_thread
+    def lose_acks(self, count=1):
+        self._link.faults.acks_to_lose = count
+
+    @_on_server_thread
+    def duplicate_events(self, count=1):
+        """Delivers the next events again after their good ack."""
+        self._link.faults.duplicates = count
+
+    @_on_server_thread
+    async def close_connections(self):
+        await asyncio.gather(*(connection.socket.close() for connection in self._link.connections))
+
+    @_on_server_thread
+    def abort_connections(self):
+        for connection in self._link.connections:
+            connection.transport.abort()
+
+    @_on_server_thread
+    def silence_connections(self):
+        """The open connections stay open, but carry no more pongs or events."""
+        for connection in self._link.connections:
+            connection.silent = True
+
+    @_on_server_thread
+    def fail_discovery(self, how):
+        """`how` is a code, "hang" or "html". It lasts until `heal`."""
+        self._link.faults.discovery = how
+
+    @_on_server_thread
+    def refuse_upgrade(self, handshake_status=403):
+        self._link.faults.upgrade = handshake_status
+
+    # Faults of the REST API
+
+    @_on_server_thread
+    def fail(self, how, *calls, times=1):
+        """Spoils the next `calls` (named as in `api_calls`; by default sends and replies).
+
+        `how` is a code, "html" (a 502), "rubbish", or "lost_response" (the call takes effect first).
+        """
+        self._rest.faults.append(Fault(how, calls or ("send", "reply"), times))
+
+    @_on_server_thread
+    def revoke_tokens(self):
+        self._rest.tokens.clear()
+
+    @_on_server_thread
+    def heal(self):
+        """Ends every injected fault."""
+        self._link.faults = LinkFaults()
+        self._rest.faults.clear()
+
+    # Observation
+
+    @_on_server_thread
+    def seen(self, chat_id):
+        """Everything that a member sees in the chat and its topics, oldest first."""
+        messages = self._tenant.messages.values()
+        return [
+            Seen.of(message) for message in messages if message.chat_id == chat_id and not message.recalled
+        ]
+
+    def answers(self, chat_id):
+        """The part of `seen` that bots wrote."""
+        return [message for message in self.seen(chat_id) if message.from_bot]
+
+    @_on_server_thread
+    def streaming(self):
+        """The messages, in any chat, whose card is still streaming."""
+        return [seen for seen in map(Seen.of, self._tenant.messages.values()) if seen.streaming]
+
+    @_on_server_thread
+    def acks(self, message_id=None):
+        return [ack for ack in self._link.acks if message_id in (None, ack.id)]
+
+    @_on_server_thread
+    def undelivered(self):
+        """How many events still wait for a connection, an ack or a redelivery."""
+        return len(self._link.deliveries)
+
+    @_on_server_thread
+    def open_connections(self, app=None):
+        return len(self._link.connections_of(app or self.app))
+
+    @_on_server_thread
+    def link_counts(self):
+        """How many `discoveries`, `connections` and `pings` there have been."""
+        return self._link.counts.copy()
+
+    @_on_server_thread
+    def api_calls(self):
+        """Counts token, bot_info, send, reply, create_card, card_text, card_settings and replace_card."""
+        return self._rest.calls.copy()

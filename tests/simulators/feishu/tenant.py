@@ -1,0 +1,148 @@
+"""What the simulated Feishu holds: its rules, apps, messages and cards."""
+
+import secrets
+import time
+from collections import defaultdict, deque
+from dataclasses import dataclass, field
+
+DIRECT_MESSAGES = "im:message.p2p_msg:readonly"
+GROUP_MENTIONS = "im:message.group_at_msg:readonly"
+GROUP_MESSAGES = "im:message.group_msg"
+SEND = "im:message:send_as_bot"
+WRITE_CARDS = "cardkit:card:write"
+
+
+def new_id(prefix):
+    return f"{prefix}_{secrets.token_hex(8)}"
+
+
+@dataclass(slots=True)
+class Rules:
+    """Durations, in seconds, and rates. All but the first two are Feishu's own. Change them at any time."""
+
+    redelivery_gaps: tuple[float, ...] = (1, 2, 4, 8)
+    ping_interval: float = 30
+    ack_deadline: float = 3
+    connections_per_app: int = 50
+    token_life: float = 7200
+    token_overlap: float = 1800
+    uuid_life: float = 3600
+    stream_life: float = 600
+    silent_stream_timeout: bool = False  # Late writes are accepted and discarded instead of refused.
+    card_life: float = 14 * 86400
+    rate_window: float = 1
+    sends_per_chat: int = 5
+    writes_per_card: int = 10
+    calls_per_endpoint: int = 50
+    calls_per_endpoint_minute: int = 1000
+
+
+@dataclass(eq=False)
+class App:
+    app_id: str = field(default_factory=lambda: new_id("cli"))
+    app_secret: str = field(default_factory=lambda: new_id("secret"))
+    bot_id: str = field(default_factory=lambda: new_id("ou"))
+    bot_name: str = "AGW"
+    scopes: set[str] = field(
+        default_factory=lambda: {DIRECT_MESSAGES, GROUP_MENTIONS, GROUP_MESSAGES, SEND, WRITE_CARDS}
+    )
+
+
+@dataclass
+class Content:
+    """What a message shows, and has shown."""
+
+    texts: list[str]
+    title: str | None = None
+    mentions: set[str] = field(default_factory=set)
+
+
+@dataclass
+class Card:
+    app: App
+    content: Content
+    element_ids: set[str]
+    streaming: bool
+    created_at: float = field(default_factory=time.monotonic)
+    streaming_since: float = field(default_factory=time.monotonic)
+    timeout_reported: bool = False
+    sequence: int = 0
+    sent: bool = False
+    uuids: set[str] = field(default_factory=set)
+
+
+@dataclass
+class Message:
+    chat_id: str
+    sender_id: str
+    kind: str
+    content: Content
+    from_bot: bool = False
+    card: Card | None = None
+    reply_to: str | None = None
+    root_id: str | None = None
+    topic: str | None = None
+    recalled: bool = False
+    id: str = field(default_factory=lambda: new_id("om"))
+
+
+@dataclass(frozen=True)
+class Seen:
+    """A message as a member of its chat sees it at one moment."""
+
+    id: str
+    sender_id: str
+    from_bot: bool
+    kind: str  # "text", "post" or "interactive"
+    author: str | None  # A card's title.
+    text: str
+    texts: tuple[str, ...]  # Every text that it has shown, oldest first.
+    streaming: bool  # Until the app ends it: a card that merely timed out stays frozen.
+    reply_to: str | None
+    topic: str | None
+    mentions: frozenset[str]  # Whom the bot's message notified: open ids, or "all".
+
+    @classmethod
+    def of(cls, message):
+        content = message.content
+        return cls(
+            id=message.id,
+            sender_id=message.sender_id,
+            from_bot=message.from_bot,
+            kind=message.kind,
+            author=content.title,
+            text=content.texts[-1],
+            texts=tuple(content.texts),
+            streaming=bool(message.card and message.card.streaming),
+            reply_to=message.reply_to,
+            topic=message.topic,
+            mentions=frozenset(content.mentions),
+        )
+
+
+class Refusal(Exception):
+    """An error reply of the REST API."""
+
+    def __init__(self, code, msg, status=400, headers=None):
+        super().__init__(msg)
+        self.code, self.msg, self.status, self.headers = code, msg, status, headers
+
+
+class Tenant:
+    def __init__(self, rules):
+        self.rules = rules
+        self.apps: dict[str, App] = {}
+        self.messages: dict[str, Message] = {}
+        self.cards: dict[str, Card] = {}
+        self.topic_roots: dict[str, str] = {}
+        self._uses = defaultdict(deque)
+
+    def admits(self, key, limit, window=None):
+        """Counts one use of `key`, unless that would pass `limit` in the window."""
+        now, uses = time.monotonic(), self._uses[key]
+        while uses and now - uses[0] >= (window or self.rules.rate_window):
+            uses.popleft()
+        if len(uses) >= limit:
+            return False
+        uses.append(now)
+        return True
