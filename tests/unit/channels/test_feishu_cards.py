@@ -1,0 +1,48 @@
+import json
+
+import pytest
+from hypothesis import given, seed, settings
+from hypothesis import strategies as st
+
+from agw_actors.channels.feishu.cards import SPLITTER, card_text
+
+BREAK = "\N{ZERO WIDTH SPACE}"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "a < b, <https://example.com>, one<br>two!",
+        "`List<T>` and `` `![x](y)` ``",
+        "```html\n<b>![x](y)</b>\n```",
+        "- item\n\n  ~~~\n  vec![<T>::new()]\n  ~~~",
+    ],
+)
+def test_code_and_harmless_markup_are_untouched(text):
+    assert card_text(text) == text
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        ("<at id=all></at>", "&#60;at id=all>&#60;/at>"),
+        ("List<T>", "List&#60;T>"),
+        ("`<AT id=all>`", f"`<{BREAK}AT id=all>`"),
+        ("![chart](https://example.com/a.png)", "[🖼 chart](https://example.com/a.png)"),
+        ("!![a](b) ![c][d]", f"!!{BREAK}[a](b) !{BREAK}[c][d]"),
+        (" \n", "…"),
+    ],
+)
+def test_other_markup_becomes_text(text, shown):
+    assert card_text(text) == shown
+
+
+@seed(1)
+@settings(max_examples=200, deadline=None, database=None)
+@given(
+    st.lists(st.sampled_from([*'"\\\n\x00`中😀', "\ud83d", "<at ", "<b", "![](", "![", "@_all"]), min_size=1)
+)
+def test_the_size_used_for_splitting_covers_the_request(words):
+    text = "x" + "".join(words)
+    on_the_wire = json.dumps(json.dumps(card_text(text), ensure_ascii=False), ensure_ascii=False).encode()
+    assert len(on_the_wire) - len(r'"\"\""') <= SPLITTER.size(text)

@@ -1,0 +1,104 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from agw_actors.channels.feishu.inbound import EventReader
+from agw_actors.domain.messages import Chat
+
+FIXTURES = Path(__file__).parents[2] / "fixtures" / "feishu"
+EXPECTED = json.loads((FIXTURES / "expected.json").read_bytes())
+MESSAGES = {name: case for name, case in EXPECTED["cases"].items() if "message_id" in case}
+
+
+@pytest.fixture
+def reader():
+    return EventReader("team", EXPECTED["bot_open_id"])
+
+
+def event(name="02_text_typed_agents.json", *, sender=None, content=None, **fields):
+    """A fixture with some of its message's fields replaced. The default mentions the bot and 周舟."""
+    body = json.loads((FIXTURES / name).read_bytes())
+    if content is not None:
+        fields["content"] = json.dumps(content)
+    body["event"]["message"] |= fields
+    body["event"]["sender"] |= sender or {}
+    return json.dumps(body).encode()
+
+
+def post(*rows, **fields):
+    return event(message_type="post", content={"content": list(rows), **fields})
+
+
+@pytest.mark.parametrize("name", MESSAGES)
+def test_a_fixture_reads_as_expected(reader, name):
+    case, inbound = MESSAGES[name], reader.read((FIXTURES / name).read_bytes())
+    people = [mention["name"] for mention in case["mentions"]] + ["all"] * case["mentioned_all"]
+
+    assert inbound.id == case["message_id"]
+    assert inbound.text == case["text"]
+    assert inbound.mentions_bot == case["mentioned_bot"]
+    assert list(inbound.mentioned_people) == people
+    assert inbound.quoted_id == case["quoted_message_id"]
+    assert inbound.where.topic_id == case["thread_id"]
+    assert inbound.where.is_group == (case["chat_type"] == "group")
+    assert inbound.has_attachments == bool(case["attachments"] or "forwarded_texts" in case)
+
+
+def test_clicks_and_bots_are_not_messages(reader):
+    assert reader.read((FIXTURES / "14_card_action.json").read_bytes()) is None
+    assert reader.read(event(sender={"sender_type": "bot"})) is None
+
+
+def test_a_topic_hangs_from_its_first_message(reader):
+    first = reader.read(event(thread_id="omt_1", message_id="om_root"))
+    quoting = reader.read(event(thread_id="omt_1", root_id="om_root", parent_id="om_other"))
+
+    assert first.where == quoting.where == Chat("team", "oc_demo_group", True, "omt_1", "om_root")
+    assert (first.quoted_id, quoting.quoted_id) == (None, "om_other")
+
+
+def test_a_sender_has_a_label_until_somebody_mentions_them(reader):
+    from_zhou = event("01_text_direct.json", sender={"sender_id": {"open_id": "ou_demo_zhou"}})
+    assert reader.read(from_zhou).sender.name == "user-zhou"
+    reader.read(event())
+    assert reader.read(from_zhou).sender.name == "周舟"
+
+
+@pytest.mark.parametrize(
+    ("typed", "text"),
+    [
+        ("ask @_user_1 now", "ask now"),
+        ("@_user_2@_user_2 @_user_7", "@周舟@周舟 @_user_7"),
+        ("half \ud83d", "half ?"),
+    ],
+)
+def test_text_is_written_out(reader, typed, text):
+    assert reader.read(event(content={"text": typed})).text == text
+
+
+def test_another_bot_with_the_same_name_is_not_this_one():
+    inbound = EventReader("team", "ou_another").read(event("03_text_command.json"))
+    assert (inbound.mentions_bot, inbound.text) == (False, "@AGW  /切换任务 周报")
+
+
+def test_a_command_in_a_post_follows_the_bots_mention(reader):
+    row = [{"tag": "at", "user_id": "ou_demo_bot"}, {"tag": "text", "text": " /status"}]
+    inbound = reader.read(event(message_type="post", mentions=None, content={"zh_cn": {"content": [row]}}))
+    assert (inbound.text, inbound.mentions_bot, inbound.has_attachments) == ("/status", True, False)
+
+
+def test_a_post_becomes_markdown(reader):
+    inbound = reader.read(
+        post(
+            [{"tag": "text", "text": "old ", "style": ["lineThrough"]}, {"tag": "at", "user_id": "@_all"}],
+            [],
+            [{"tag": "hr"}],
+            [{"tag": "md", "text": '*ask* <at user_id="ou_demo_zhou">周舟</at>'}, {"tag": "novel"}],
+            [{"tag": "code_block", "text": "```\n@_user_2\n"}],
+            title="Plan",
+            files=[{"file_key": "file_1"}],
+        )
+    )
+    assert inbound.text == "Plan\n\n~~old~~ @all\n\n---\n\n*ask* @周舟\n\n````\n```\n@_user_2\n````"
+    assert (inbound.mentioned_people, inbound.has_attachments) == (("all", "周舟"), True)
