@@ -1,0 +1,177 @@
+"""The calls that AGW makes to OpenCode. Those under `/api/` belong to a second engine, and are not used."""
+
+import asyncio
+from base64 import b64encode
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
+from typing import Any, TypeVar
+
+import httpx
+
+from agw_actors.backends.http import Server, StatusError, decode, read_body
+from agw_actors.backends.opencode import wire
+from agw_actors.backends.protocol import BackendError, ConnectionLost, SessionGone
+from agw_actors.backends.sse import NamedData, is_event_stream, read_events
+from agw_actors.domain.stream import Ask
+from agw_actors.domain.team import Agent
+
+T = TypeVar("T")
+
+_DEAD_STREAM_SECONDS = 35  # It sends a heartbeat every 10 s, however silent the turn.
+_PAGE_SIZE = 10
+
+
+class Subscription:
+    """The events of the whole workspace, from now on. There is no replay."""
+
+    def __init__(self, reads: AsyncIterator[list[NamedData]]) -> None:
+        self._reads = reads
+        self._reading = asyncio.create_task(self._read())
+
+    async def events(self, timeout: float | None = None) -> list[wire.Event]:
+        """Those of the next network read, or none if the time is up first."""
+        await asyncio.wait([self._reading], timeout=timeout)
+        if not self._reading.done():
+            return []
+        events = self._reading.result()
+        self._reading = asyncio.create_task(self._read())
+        return events
+
+    async def close(self) -> None:
+        self._reading.cancel()
+        await asyncio.gather(self._reading, return_exceptions=True)
+
+    async def _read(self) -> list[wire.Event]:
+        if not (read := await anext(self._reads, None)):
+            raise ConnectionLost("OpenCode closed its event stream")
+        return [event for _, data in read if (event := wire.parse_event(data))]
+
+
+class Api:
+    def __init__(self, agent: Agent) -> None:
+        credentials = b64encode(f"{agent.user_name or 'opencode'}:{agent.password}".encode()).decode()
+        self._server = Server(agent.endpoint, authorization=agent.password and f"Basic {credentials}")
+        # Events, statuses and requests are per directory, so every call names it.
+        self._query = {"directory": agent.workspace} if agent.workspace else {}
+
+    async def close(self) -> None:
+        await self._server.close()
+
+    async def check_health(self) -> None:
+        if not (await self._get("/global/health", wire.Health)).healthy:
+            raise BackendError("OpenCode says that it is not healthy")
+
+    async def check_workspace(self) -> None:
+        """OpenCode takes any directory, and finds that it is missing only in the middle of a turn."""
+        if not (directory := self._query.get("directory")):
+            return
+        try:
+            await self._get("/file", list[Any], path=".")
+        except StatusError as error:
+            if not await self.busy_sessions():
+                await self._post("/instance/dispose")  # Or it would fail even after the directory is made.
+            raise BackendError(f"OpenCode cannot open the workspace {directory}") from error
+
+    async def workspace(self) -> str:
+        return (await self._get("/path", wire.Paths)).directory
+
+    @asynccontextmanager
+    async def subscribe(self) -> AsyncIterator[Subscription]:
+        request = self._server.request("GET", "/event", query=self._query, patience=_DEAD_STREAM_SECONDS)
+        async with request as response:
+            if not is_event_stream(response):
+                raise BackendError(f"{self._server.url} has no event stream; is it OpenCode?")
+            subscription = Subscription(read_events(response))
+            try:
+                await subscription.events()  # Its greeting: from here on, nothing is missed.
+                yield subscription
+            finally:
+                await subscription.close()
+
+    async def create_session(self, title: str) -> wire.Session:
+        return decode(await self._post("/session", {"title": title}), wire.Session)
+
+    async def session(self, session_id: str) -> wire.Session:
+        with _session_must_exist():
+            return await self._get(f"/session/{session_id}", wire.Session)
+
+    async def family(self, session_id: str) -> set[str]:
+        """The session and its sub-agents' sessions, at any depth."""
+        with _session_must_exist():
+            children = await self._get(f"/session/{session_id}/children", list[wire.Session])
+        return {session_id}.union(*[await self.family(child.id) for child in children])
+
+    async def busy_sessions(self) -> set[str]:
+        statuses = await self._get("/session/status", dict[str, wire.Status])
+        return {session_id for session_id, status in statuses.items() if status.type != "idle"}
+
+    async def prompt(self, session_id: str, prompt: dict[str, Any]) -> None:
+        with _session_must_exist():
+            await self._post(f"/session/{session_id}/prompt_async", prompt)
+
+    async def abort(self, session_id: str) -> None:
+        await self._post(f"/session/{session_id}/abort")
+
+    async def turn_messages(self, session_id: str, prompt_id: str) -> list[wire.Message]:
+        """The prompt and all that came after it. Empty if the prompt is not stored."""
+        with _unless_not_found():
+            prompt = await self._get(f"/session/{session_id}/message/{prompt_id}", wire.Message)
+            return await self.messages_since(session_id, prompt.info.time.created)
+        return []
+
+    async def messages_since(self, session_id: str, start: float) -> list[wire.Message]:
+        """Pages backwards, so that a long session costs no more than a short one."""
+        path = f"/session/{session_id}/message"
+        query = {**self._query, "limit": str(_PAGE_SIZE)}
+        messages: list[wire.Message] = []
+        with _unless_not_found():
+            while True:
+                async with self._server.request("GET", path, query=query) as response:
+                    page = decode(await read_body(response), list[wire.Message])
+                recent = [message for message in page if message.info.time.created >= start]
+                messages[:0] = recent
+                query["before"] = response.headers.get("x-next-cursor", "")
+                if len(recent) < _PAGE_SIZE or not query["before"]:
+                    break
+        return messages
+
+    async def open_requests(self, sessions: set[str]) -> list[wire.Request]:
+        requests: list[wire.Request] = [
+            *await self._get("/permission", list[wire.PermissionRequest]),
+            *await self._get("/question", list[wire.QuestionRequest]),
+        ]
+        return [request for request in requests if request.session_id in sessions]
+
+    async def reject(self, ask: Ask, reason: str) -> None:
+        with _unless_not_found():
+            if ask.kind == "question":
+                await self._post(f"/question/{ask.id}/reject")
+            else:
+                # With a message the model goes on; without one, the turn ends in silence.
+                reply = {"reply": "reject", "message": reason or "Not allowed."}
+                await self._post(f"/permission/{ask.id}/reply", reply)
+
+    async def _get(self, route: str, shape: type[T], **query: str) -> T:
+        async with self._server.request("GET", route, query=self._query | query) as response:
+            return decode(await read_body(response), shape)
+
+    async def _post(self, route: str, body: object = None) -> bytes:
+        async with self._server.request("POST", route, body, query=self._query) as response:
+            return await read_body(response)
+
+
+@contextmanager
+def _session_must_exist() -> Iterator[None]:
+    with _unless_not_found():
+        yield
+        return
+    raise SessionGone("OpenCode no longer has the session")
+
+
+@contextmanager
+def _unless_not_found() -> Iterator[None]:
+    try:
+        yield
+    except StatusError as error:
+        if error.status != httpx.codes.NOT_FOUND:
+            raise

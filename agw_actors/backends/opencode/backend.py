@@ -1,0 +1,91 @@
+from collections.abc import AsyncGenerator
+from contextlib import aclosing, suppress
+from typing import Any, ClassVar
+
+from agw_actors.backends.opencode.api import Api
+from agw_actors.backends.opencode.turn import Turn, stop_session
+from agw_actors.backends.protocol import Attempt, BackendError, ConnectionLost, SessionGone, Unreachable
+from agw_actors.domain.prompts import Prompt
+from agw_actors.domain.stream import Ask, BackendEvent
+from agw_actors.domain.team import Agent, Traits
+
+
+class OpenCodeBackend:
+    traits: ClassVar[Traits] = Traits(keeps_sessions=True, runs_tools=True, needs=("endpoint",))
+
+    def __init__(self, agent: Agent) -> None:
+        self._api = Api(agent)
+        self._model = agent.model
+
+    async def probe(self) -> None:
+        self._model_choice()
+        await self._api.check_health()
+        await self._api.check_workspace()
+
+    async def open_session(self, title: str) -> str:
+        return (await self._api.create_session(title)).id
+
+    async def run(self, attempt: Attempt, prompt: Prompt) -> AsyncGenerator[BackendEvent, None]:
+        turn = Turn(self._api, attempt)
+        message = {
+            "messageID": turn.prompt_id,
+            # With ids of its own, a message that is sent again replaces itself instead of doubling.
+            "parts": [{"id": f"prt_{attempt.key}", "type": "text", "text": prompt.text}],
+            "system": prompt.briefing,  # It lasts for one turn.
+            **self._model_choice(),
+        }
+        sent = False
+        try:
+            await self._make_ready(attempt.session_id)
+            async with self._api.subscribe() as subscription:
+                await self._api.prompt(attempt.session_id, message)
+                sent = True
+                async with aclosing(turn.follow(subscription)) as events:
+                    async for event in events:
+                        yield event
+        except Unreachable as error:
+            if sent:  # It was a later call that found nobody; the prompt did arrive.
+                raise ConnectionLost(str(error)) from error
+            raise
+
+    async def reattach(self, attempt: Attempt) -> AsyncGenerator[BackendEvent, None]:
+        turn = Turn(self._api, attempt)
+        async with self._api.subscribe() as subscription:
+            await self._check_session(attempt.session_id)
+            for event in await turn.catch_up():
+                yield event
+            async with aclosing(turn.follow(subscription)) as events:
+                async for event in events:
+                    yield event
+
+    async def abort(self, attempt: Attempt) -> None:
+        with suppress(SessionGone):
+            await self._api.session(attempt.session_id)
+            await Turn(self._api, attempt).wait_for_start()
+            await stop_session(self._api, attempt.session_id)
+
+    async def refuse(self, ask: Ask, reason: str) -> None:
+        await self._api.reject(ask, reason)
+
+    async def close(self) -> None:
+        await self._api.close()
+
+    async def _make_ready(self, session_id: str) -> None:
+        await self._check_session(session_id)
+        # A turn whose abort never got through would swallow this prompt and answer both at once.
+        if session_id in await self._api.busy_sessions():
+            await stop_session(self._api, session_id)
+
+    async def _check_session(self, session_id: str) -> None:
+        """A session stays in the directory where it was made, and is silent when watched from another."""
+        session = await self._api.session(session_id)
+        if session.directory != await self._api.workspace():
+            raise SessionGone(f"the session belongs to another workspace, {session.directory}")
+
+    def _model_choice(self) -> dict[str, Any]:
+        if not self._model:
+            return {}
+        provider, _, model = self._model.partition("/")
+        if not (provider and model):
+            raise BackendError(f"the model must be written as provider/model, not {self._model!r}")
+        return {"model": {"providerID": provider, "modelID": model}}
