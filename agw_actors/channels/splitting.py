@@ -8,9 +8,11 @@ from enum import IntEnum
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-# Only block structure matters here, and the rules left out take quadratic time on some texts.
-_BLOCKS = MarkdownIt().enable("table").disable(["inline", "reference", "html_block", "lheading"])
+# Only block structure matters here, and the rules left out are very slow on some texts. So is the rule
+# for tables, which fills in every missing cell: tables are found among the paragraphs instead.
+_BLOCKS = MarkdownIt().disable(["inline", "reference", "html_block", "lheading"])
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
+_UNDER_TABLE_HEADER = re.compile(r"[\s>|:]*-[\s|:-]*")
 _UP_TO_LAST_PAUSE = re.compile(r".*[\s，。！？；、]", re.DOTALL)
 
 
@@ -57,7 +59,7 @@ class Splitter:
     def _parts(self, markdown: str) -> Iterator[_Part]:
         lines, tokens = read_blocks(markdown)
         seams = _seams(tokens)
-        framed = {t.map[0]: (t, t.map[1]) for t in tokens if t.map and t.type in ("fence", "table_open")}
+        framed = {start: (token, end) for token, start, end in _fences_and_tables(lines, tokens)}
         number = 0
         while number < len(lines):
             seam = seams.get(number, _Seam.LINE)
@@ -71,7 +73,7 @@ class Splitter:
 
     def _block_parts(self, token: Token, lines: list[str], seam: _Seam) -> Iterator[_Part]:
         """A fence or table stays whole, or becomes several that are each complete."""
-        whole, tables = "".join(lines), int(token.type == "table_open")
+        whole, tables = "".join(lines), int(token.type != "fence")
         # A large one may come to start a piece, where it has no list or quote to be nested in.
         if self.size(whole) <= (self.limit // 2 if token.level else self.limit):
             yield _Part(whole, self.size(whole), seam, tables)
@@ -124,6 +126,18 @@ class Splitter:
                 half = cuts[-1][0] / 2
                 return max((seam, cut) for before, seam, cut in cuts if before >= half)[1]
         return len(parts)
+
+
+def _fences_and_tables(lines: list[str], tokens: list[Token]) -> Iterator[tuple[Token, int, int]]:
+    for token in tokens:
+        start, end = token.map or (0, 0)
+        if token.type == "fence":
+            yield token, start, end
+        elif token.type == "paragraph_open":
+            for header in range(start, end - 1):
+                if "|" in lines[header] and _UNDER_TABLE_HEADER.fullmatch(lines[header + 1]):
+                    yield token, header, end
+                    break
 
 
 def _seams(tokens: list[Token]) -> dict[int, _Seam]:

@@ -1,8 +1,9 @@
 """A post as Feishu takes it: a card or plain text in which an agent's words stay words."""
 
-import json
 import re
 from typing import Any
+
+import msgspec
 
 from agw_actors.channels.protocol import Post
 from agw_actors.channels.splitting import Splitter, read_blocks
@@ -69,7 +70,7 @@ def _without_mentions(text: str) -> str:
 
 
 def _json(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False)
+    return msgspec.json.encode(value).decode()
 
 
 def _size_in_request(text: str) -> int:

@@ -5,7 +5,7 @@ from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from agw_actors.channels.splitting import Splitter
+from agw_actors.channels.splitting import Splitter, read_blocks
 
 TABLE = "|a|\n|-|\n|1|"
 
@@ -72,6 +72,18 @@ def test_each_character_is_measured_a_bounded_number_of_times(unit):
     text, measured = unit * 5_000, []
     Splitter(limit=200, size=lambda part: measured.append(len(part)) or size(part), max_tables=3).split(text)
     assert sum(measured) < 15 * len(text)
+
+
+def test_missing_cells_cost_nothing():
+    lines, tokens = read_blocks("|a" * 200 + "|\n" + "|-" * 200 + "|\n" + "x\n" * 300)
+    assert len(tokens) < len(lines)
+
+
+@pytest.mark.parametrize(
+    "table", ["a | b\n:-: | --\n1 | 2", "text\n|a|\n|-|", "> |a|\n> |-|", "- |a|\n  |-|"]
+)
+def test_a_table_counts_however_it_is_written(table):
+    assert [len(blocks(piece, "table_open")) for piece in split(f"{table}\n\n" * 4, limit=1_000)] == [3, 1]
 
 
 WORDS = st.text("xyz中😀 ", min_size=1, max_size=150).map("x{}".format)
