@@ -3,9 +3,7 @@ limits: the outbox, its order, pacing and retries are the core's."""
 
 from typing import ClassVar, NoReturn, Protocol, runtime_checkable
 
-from msgspec import Struct
-
-from agw_actors.domain.messages import Chat, Inbound
+from agw_actors.domain.messages import Inbound, Post
 from agw_actors.domain.team import ChannelSettings, Status
 
 
@@ -19,16 +17,6 @@ class TryAgain(SendError):
     def __init__(self, message: str, after: float | None = None) -> None:
         super().__init__(message)
         self.after = after  # Seconds, if the platform named them.
-
-
-class Post(Struct, frozen=True, kw_only=True):
-    """One message on the platform. Its text is Markdown, and must stay text: no mentions, no buttons."""
-
-    key: str  # At most 40 characters, and the same on every retry.
-    chat: Chat
-    author: str | None  # None when AGW itself speaks.
-    text: str
-    reply_to: str | None = None  # The platform's id of the message that asked.
 
 
 class Inbox(Protocol):

@@ -1,4 +1,4 @@
-"""What is said: as it arrives, and as the transcript keeps it."""
+"""What is said: as it arrives, as the transcript keeps it, and as it is posted."""
 
 from typing import Literal
 
@@ -34,6 +34,15 @@ class Inbound(Struct, frozen=True, kw_only=True):
     quoted_id: str | None = None
     has_attachments: bool = False
 
+    @property
+    def in_private(self) -> bool:
+        return isinstance(self.where, Chat) and not self.where.is_group
+
+    @property
+    def size(self) -> int:
+        """In bytes."""
+        return len(self.text.encode("utf-8", "replace"))
+
 
 class Message(Struct, frozen=True, kw_only=True):
     id: int
@@ -48,6 +57,16 @@ class Message(Struct, frozen=True, kw_only=True):
     answers_id: int | None = None  # The message that caused the turn that wrote this one.
     heard: bool = True  # Agents are told talk, but not commands or most notices.
     ignored: str | None = None  # Why it woke nobody.
+
+
+class Post(Struct, frozen=True, kw_only=True):
+    """One message on the platform. Its text is Markdown, and must stay text: no mentions, no buttons."""
+
+    key: str  # At most 40 characters, and the same on every retry.
+    chat: Chat
+    author: str | None  # None when AGW itself speaks.
+    text: str
+    reply_to: str | None = None  # The platform's id of the message that asked.
 
 
 def storable(text: str) -> str:

@@ -1,6 +1,21 @@
+"""What a turn tells its backend about the room."""
+
+from collections.abc import Sequence
+from itertools import groupby
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
+
+from agw_actors.domain.messages import Message
+
+_EARLIER = "[Earlier in this room]"
+_FOR_YOU = "[Message for you]"
+_LEFT_OUT = "[...]"
+_INTERRUPTED = (
+    "[Your last attempt at the message below was interrupted. "
+    "Check what is done already before you do anything again.]"
+)
 
 
 class Utterance(Struct, frozen=True):
@@ -20,3 +35,56 @@ class Prompt(Struct, frozen=True, kw_only=True):
     def text_with_briefing(self) -> str:
         """For a backend that has no place for a system prompt."""
         return self.text if self.briefed else f"{self.briefing}\n\n{self.text}"
+
+
+def within_budget(messages: Sequence[Message], characters: int) -> list[Message]:
+    """The newest messages that fit. The oldest of them may lose its end."""
+    kept = []
+    for message in reversed(messages):
+        if len(message.content) >= characters:
+            kept.append(replace(message, content=f"{message.content[:characters]} {_LEFT_OUT}"))
+            break
+        kept.append(message)
+        characters -= len(message.content)
+    return kept[::-1]
+
+
+def prompt_text(unseen: Sequence[Message], cause: Message, *, interrupted: bool) -> str:
+    """Never starts with somebody's own words, which a backend might take for a slash command."""
+    parts = [_INTERRUPTED] * interrupted
+    if unseen:
+        parts += [_EARLIER, *map(_spoken, unseen)]
+    if parts:
+        parts.append(_FOR_YOU)
+    return "\n".join([*parts, _spoken(cause)])
+
+
+def is_own(message: Message, agent: str) -> bool:
+    return message.role == "agent" and message.sender == agent
+
+
+def as_heard_by(agent: str, messages: Sequence[Message], since_id: int) -> list[Message]:
+    """In the order of the agent's own session: each of its answers right after what it answered."""
+
+    def place(message: Message) -> tuple[int, int]:
+        return (message.answers_id or 0, 1) if is_own(message, agent) else (message.id, 0)
+
+    return sorted((message for message in messages if place(message)[0] > since_id), key=place)
+
+
+def split_history(agent: str, messages: Sequence[Message]) -> tuple[tuple[Utterance, ...], list[Message]]:
+    """The exchanges up to the agent's last answer, and what was said since."""
+    history: list[Utterance] = []
+    since: list[Message] = []
+    for own, group in groupby(messages, lambda message: is_own(message, agent)):
+        run = list(group)
+        if own:
+            # Some models insist that roles alternate, and that the user speaks first.
+            history.append(Utterance("user", "\n".join(map(_spoken, since)) or _LEFT_OUT))
+            history.append(Utterance("assistant", "\n\n".join(message.content for message in run)))
+        since = [] if own else run
+    return tuple(history), since
+
+
+def _spoken(message: Message) -> str:
+    return f"[{message.sender}] {message.content}"

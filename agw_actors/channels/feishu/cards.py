@@ -5,9 +5,8 @@ from typing import Any
 
 import msgspec
 
-from agw_actors.channels.protocol import Post
 from agw_actors.channels.splitting import Splitter, read_blocks
-from agw_actors.domain.messages import storable
+from agw_actors.domain.messages import Post, storable
 
 TEXT_ELEMENT = "text"
 

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, ClassVar, NamedTuple, NoReturn
 
 from agw_actors.channels.feishu.cards import SPLITTER
 from agw_actors.channels.feishu.settings import FeishuSettings
-from agw_actors.channels.protocol import Inbox, Post
+from agw_actors.channels.protocol import Inbox
+from agw_actors.domain.messages import Post
 from agw_actors.domain.team import ChannelSettings
 
 if TYPE_CHECKING:

@@ -14,7 +14,7 @@ from agw_actors.channels.feishu import cards
 from agw_actors.channels.feishu.api import Api, Outgoing
 from agw_actors.channels.feishu.errors import SEQUENCE_BEHIND, STREAM_CLOSED, Refused
 from agw_actors.channels.feishu.posts import Posts
-from agw_actors.channels.protocol import Post
+from agw_actors.domain.messages import Post
 
 STREAM_LIFE = 570.0  # After ten minutes Feishu may accept streamed text and discard it.
 _LAST_SEQUENCE = 2**31 - 1

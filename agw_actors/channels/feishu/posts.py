@@ -5,7 +5,7 @@ import logging
 from agw_actors.channels.feishu import cards
 from agw_actors.channels.feishu.api import Api, Outgoing
 from agw_actors.channels.feishu.errors import CARD_REFUSED, TARGET_GONE, Refused
-from agw_actors.channels.protocol import Post
+from agw_actors.domain.messages import Post
 
 log = logging.getLogger(__name__)
 

@@ -4,8 +4,8 @@ from types import SimpleNamespace
 import pytest
 
 from agw_actors.channels.feishu import drafts
-from agw_actors.channels.protocol import Post, SendError, Streams, TryAgain
-from agw_actors.domain.messages import Chat
+from agw_actors.channels.protocol import SendError, Streams, TryAgain
+from agw_actors.domain.messages import Chat, Post
 
 
 def answer(text, reply_to=None):

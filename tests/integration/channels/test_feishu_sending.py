@@ -2,8 +2,8 @@ import asyncio
 
 import pytest
 
-from agw_actors.channels.protocol import Post, SendError, TryAgain
-from agw_actors.domain.messages import Chat
+from agw_actors.channels.protocol import SendError, TryAgain
+from agw_actors.domain.messages import Chat, Post
 
 CHAT = Chat("team", "oc_1")
 

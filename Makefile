@@ -1,0 +1,53 @@
+PYTHON ?= python3
+BIN := .venv/bin
+UI := serve_app/ui
+OPENCODE_VERSION := 1.19.5
+OPENCODE := .tools/opencode/$(OPENCODE_VERSION).installed
+
+.PHONY: up install install-dev test check pytest bench prerequisites
+
+up: install
+	$(BIN)/agw up --demo
+
+test: check pytest
+
+install: .venv/installed
+
+install-dev: .venv/installed-dev $(OPENCODE)
+
+check: install-dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+pytest: install-dev
+	$(BIN)/pytest
+
+prerequisites:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null \
+		|| { echo "AGW needs Python 3.11 or newer. Install it, or name it: make PYTHON=python3.12"; exit 1; }
+	@$(PYTHON) -c 'import ensurepip, venv' 2>/dev/null \
+		|| { echo "AGW needs Python's venv module. On Debian and Ubuntu, install python3-venv."; exit 1; }
+	@node -e 'process.exit(+(parseInt(process.versions.node) < 20))' 2>/dev/null \
+		|| { echo "AGW needs Node 20 or newer to build its page."; exit 1; }
+	@command -v npm >/dev/null || { echo "AGW needs npm to build its page."; exit 1; }
+
+$(BIN)/uv: | prerequisites
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --constraint configs/constraints.txt uv
+
+# Without bytecode, every actor would compile Ray and the Feishu SDK as it starts.
+INSTALL := $(BIN)/uv pip install --python $(BIN)/python --compile-bytecode
+
+.venv/installed: pyproject.toml configs/constraints.txt | $(BIN)/uv prerequisites
+	$(INSTALL) --constraint configs/constraints.txt --editable .
+	touch $@
+
+.venv/installed-dev: .venv/installed
+	$(INSTALL) --constraint configs/constraints.txt --editable '.[dev]'
+	touch $@
+
+$(OPENCODE): | prerequisites
+	npm install --prefix $(@D) --no-audit --no-fund opencode-ai@$(OPENCODE_VERSION)
+	touch $@

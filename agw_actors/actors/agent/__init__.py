@@ -1,0 +1,1 @@
+"""An agent: runs the turns that the ledger has started, and watches its backend."""

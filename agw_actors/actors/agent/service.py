@@ -1,0 +1,162 @@
+"""An agent without Ray: follows its feed, runs its turns and probes its backend."""
+
+import asyncio
+import logging
+from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
+
+from agw_actors.actors.agent.link import Link
+from agw_actors.actors.agent.turn import TurnRun
+from agw_actors.actors.ledger.client import LedgerClient
+from agw_actors.backends.protocol import Attempt
+from agw_actors.domain.errors import Superseded
+from agw_actors.domain.events import AgentConfigured, Assignment, Event, Missed, StopTurn, agent_topic
+from agw_actors.domain.limits import Limits
+from agw_actors.domain.stream import End
+from agw_actors.store.tables import Lease
+from agw_actors.usecases import agent_reports
+from agw_actors.usecases.agent_reports import Claim, Result
+from agw_actors.usecases.leases import take_lease
+
+log = logging.getLogger(__name__)
+
+_OFFLINE_PROBE_SECONDS = 2
+_LEAST_PROBE_SECONDS = 0.25
+_REMEMBERED_ATTEMPTS = 1_024
+
+
+class AgentService:
+    _tasks: asyncio.TaskGroup
+    _lease: Lease
+    _link: Link
+    _limits: Limits
+
+    def __init__(self, name: str, ledger: LedgerClient, show_state: Callable[[str], None]) -> None:
+        self._topic = agent_topic(name)
+        self._ledger = ledger
+        self._show_state = show_state
+        self._state = "starting"
+        self._resumed = False
+        self._runs: dict[str, tuple[TurnRun, asyncio.Task[None]]] = {}  # By attempt.
+        self._ended: deque[str] = deque(maxlen=_REMEMBERED_ATTEMPTS)
+        self._probe_due = asyncio.Event()
+
+    async def serve(self) -> None:
+        """Runs until another actor has taken the lease."""
+        self._lease = await self._ledger.insist(take_lease, self._topic)
+        try:
+            async with asyncio.TaskGroup() as self._tasks:
+                async for events in self._ledger.follow(self._topic):
+                    for event in events:
+                        await self._handle(event)
+        finally:
+            if self._resumed:
+                await self._link.backend.close()
+
+    async def retire(self) -> None:
+        """Stops every turn, at the backend too."""
+        runs = list(self._runs.values())
+        for run, _ in runs:
+            run.stop()
+        await asyncio.gather(*(task for _, task in runs), return_exceptions=True)
+
+    async def _handle(self, event: Event) -> None:
+        match event:
+            case Missed():
+                await self._resume()
+            case AgentConfigured():
+                self._configure(event)
+            case Assignment():
+                self._begin(event, maybe_sent=False)
+            case StopTurn():
+                self._stop(event)
+
+    async def _resume(self) -> None:
+        work = await self._ledger.insist(agent_reports.resume_agent, self._lease)
+        self._configure(work.configured)
+        for assignment in work.assignments:
+            self._begin(assignment, maybe_sent=not self._resumed)
+        for stop in work.stops:
+            self._stop(stop)
+        if not self._resumed:
+            self._resumed = True
+            self._tasks.create_task(self._keep_probing())
+
+    def _configure(self, configured: AgentConfigured) -> None:
+        if not self._resumed:
+            self._link = Link(configured.agent)
+        elif configured.agent != self._link.agent:
+            self._tasks.create_task(self._close_when_idle(self._link))
+            self._link = Link(configured.agent)
+        self._limits = configured.limits
+        self._probe_due.set()
+
+    async def _close_when_idle(self, link: Link) -> None:
+        """Turns end on the backend that they began on."""
+        if busy := [task for run, task in self._runs.values() if run.link is link]:
+            await asyncio.wait(busy)
+        await link.backend.close()
+
+    def _begin(self, assignment: Assignment, *, maybe_sent: bool) -> None:
+        key = assignment.attempt_key
+        if key in self._runs or key in self._ended:
+            return
+        run = TurnRun(
+            assignment,
+            ledger=self._ledger,
+            lease=self._lease,
+            link=self._link,
+            limits=self._limits,
+            probe_now=self._probe_due.set,
+        )
+        self._runs[key] = (run, self._tasks.create_task(self._run(run, assignment, maybe_sent)))
+        self._show()
+
+    async def _run(self, run: TurnRun, assignment: Assignment, maybe_sent: bool) -> None:
+        try:
+            # Losing the lease must not cut other turns' aborts short. The next probe ends the actor.
+            with suppress(Superseded):
+                await run.run(maybe_sent=maybe_sent)
+        finally:
+            del self._runs[assignment.attempt_key]
+            self._ended.append(assignment.attempt_key)
+            self._show()
+
+    def _stop(self, stop: StopTurn) -> None:
+        if stop.attempt_key in self._runs:
+            self._runs[stop.attempt_key][0].stop()
+        elif stop.attempt_key not in self._ended:
+            self._ended.append(stop.attempt_key)
+            self._tasks.create_task(self._stop_inherited(stop))
+
+    async def _stop_inherited(self, stop: StopTurn) -> None:
+        await self._link.abort(Attempt(stop.attempt_key, stop.session_id or ""))
+        claim = Claim(self._lease, stop.turn_id, stop.attempt_key)
+        await self._ledger.insist(agent_reports.finish_turn, claim, Result(End("cancelled")))
+
+    async def _keep_probing(self) -> None:
+        while True:
+            self._probe_due.clear()
+            status = await self._link.probe()
+            try:
+                await self._ledger.insist(agent_reports.report_backend, self._lease, status)
+            except Superseded:
+                if not self._link.agent.enabled:
+                    await self.retire()
+                raise
+            if status.state != self._state:
+                log.info("%s is %s. %s", self._topic, status.state, status.detail)
+                self._state = status.state
+                self._show()
+            seconds = self._limits.heartbeat_seconds
+            # The pause keeps a backend that passes probes but refuses turns from being asked in a tight loop.
+            await asyncio.sleep(_LEAST_PROBE_SECONDS)
+            with suppress(TimeoutError):
+                async with asyncio.timeout(
+                    seconds if status.state == "online" else min(seconds, _OFFLINE_PROBE_SECONDS)
+                ):
+                    await self._probe_due.wait()
+
+    def _show(self) -> None:
+        self._show_state(f"{self._state}, {'working' if self._runs else 'idle'}")

@@ -1,0 +1,206 @@
+"""One attempt at one turn, from its assignment to its report."""
+
+import asyncio
+import logging
+import time
+from collections.abc import AsyncGenerator, Callable
+from contextlib import aclosing, suppress
+
+from msgspec.structs import replace
+
+from agw_actors.actors.agent.link import Link
+from agw_actors.actors.agent.previews import Previews
+from agw_actors.actors.ledger.client import LedgerClient
+from agw_actors.backends.protocol import (
+    Asks,
+    Attempt,
+    BackendError,
+    ConnectionLost,
+    Interrupted,
+    NeverArrived,
+    Reattaches,
+    SessionGone,
+    Unreachable,
+)
+from agw_actors.domain.errors import Superseded
+from agw_actors.domain.events import Assignment
+from agw_actors.domain.limits import Limits
+from agw_actors.domain.stream import Ask, BackendEvent, End, Reasoning, Text, Tool
+from agw_actors.store.tables import Lease
+from agw_actors.usecases import agent_reports
+from agw_actors.usecases.agent_reports import Claim, Result, Setback
+
+log = logging.getLogger(__name__)
+
+_CHECK_SECONDS = 10
+_REJOIN_SECONDS = 1
+_REFUSAL = "Nobody can approve this here. Do without it, or say what you would need."
+
+
+class _Silent(Exception):
+    pass
+
+
+class TurnRun:
+    def __init__(
+        self,
+        assignment: Assignment,
+        *,
+        ledger: LedgerClient,
+        lease: Lease,
+        link: Link,
+        limits: Limits,
+        probe_now: Callable[[], None],
+    ) -> None:
+        self.link = link
+        self._assignment = assignment
+        self._ledger = ledger
+        self._limits = limits
+        self._probe_now = probe_now
+        self._claim = Claim(lease, assignment.turn_id, assignment.attempt_key)
+        self._attempt = Attempt(assignment.attempt_key, assignment.session_id or "")
+        self._previews = Previews(ledger, link.agent.name, assignment)
+        self._arrived = False
+        self._stopped = False
+        self._until_stopped: asyncio.Timeout | None = None
+
+    async def run(self, *, maybe_sent: bool) -> None:
+        """`maybe_sent` if it was started before this process was."""
+        report = await self._outcome(maybe_sent)
+        await self._previews.published()
+        if isinstance(report, Setback):
+            await self._ledger.insist(agent_reports.retry_turn, self._claim, report)
+            self._probe_now()
+        else:
+            await self._ledger.insist(agent_reports.finish_turn, self._claim, report)
+
+    def stop(self) -> None:
+        if self._until_stopped and not self._stopped:
+            self._until_stopped.reschedule(0)
+        self._stopped = True
+
+    async def _outcome(self, maybe_sent: bool) -> Result | Setback:
+        silent = False
+        try:
+            if end := await self._unless_stopped(maybe_sent):
+                return self._result(end)
+            end = End("cancelled")
+        except (Unreachable, NeverArrived) as error:
+            return Setback("unreachable", self.link.cause(error))
+        except Interrupted:
+            return Setback("interrupted")
+        except SessionGone:
+            return Setback("session_gone")
+        except Superseded:
+            raise
+        except _Silent:
+            end, silent = End("failed"), True
+        except Exception as error:
+            log.warning("Turn %s failed: %s", self._claim.turn_id, self.link.cause(error))
+            end = End("failed", error=self.link.cause(error))
+        # The backend did not end the turn itself, so it may still be at work.
+        await self.link.abort(self._attempt)
+        return self._result(end, silent=silent)
+
+    async def _unless_stopped(self, maybe_sent: bool) -> End | None:
+        if self._stopped:
+            return None
+        try:
+            async with asyncio.timeout(None) as self._until_stopped:
+                return await self._converse(maybe_sent)
+        except TimeoutError:
+            if self._stopped:
+                return None
+            raise
+        finally:
+            self._until_stopped = None
+
+    async def _converse(self, maybe_sent: bool) -> End:
+        backend = self.link.backend
+        if backend.traits.keeps_sessions and not self._attempt.session_id:
+            await self._open_session()
+        elif maybe_sent:
+            with suppress(NeverArrived):
+                return await self._rejoin()
+        try:
+            return await self._watch(backend.run(self._attempt, self._assignment.prompt))
+        except ConnectionLost:
+            if not isinstance(backend, Reattaches):
+                raise
+            return await self._rejoin()
+        except SessionGone:
+            if not self._assignment.session_id:
+                raise BackendError("the backend does not know the session that it has just made") from None
+            raise
+
+    async def _open_session(self) -> None:
+        try:
+            async with asyncio.timeout(self._limits.silence_seconds):
+                session_id = await self.link.backend.open_session(self._assignment.room_name)
+        except (ConnectionLost, TimeoutError) as error:
+            raise Unreachable(self.link.cause(error)) from None
+        await self._ledger.insist(agent_reports.bind_session, self._claim, session_id)
+        self._attempt = replace(self._attempt, session_id=session_id)
+
+    async def _rejoin(self) -> End:
+        """Picks up a turn whose prompt may have arrived, waiting for the backend if it is down."""
+        backend = self.link.backend
+        if not isinstance(backend, Reattaches):
+            raise Interrupted
+        down_since = None
+        while True:
+            self._previews.start_over()
+            try:
+                return await self._watch(backend.reattach(self._attempt))
+            except SessionGone:
+                raise Interrupted from None
+            except (Unreachable, ConnectionLost) as error:
+                if down_since is None or self._previews.characters:
+                    down_since = time.monotonic()
+                elif time.monotonic() - down_since > self._limits.offline_seconds:
+                    raise BackendError(str(error)) from None
+            self._probe_now()
+            await asyncio.sleep(_REJOIN_SECONDS)
+
+    async def _watch(self, events: AsyncGenerator[BackendEvent, None]) -> End:
+        patience = self._limits.silence_seconds
+        loop = asyncio.get_running_loop()
+        with suppress(TimeoutError):
+            async with aclosing(events), asyncio.timeout(patience) as silence:
+                async for event in events:
+                    self._arrived = True
+                    if isinstance(event, End):
+                        return event
+                    await self._take(event)
+                    silence.reschedule(loop.time() + patience)
+                raise BackendError("the backend's stream ended before the turn did")
+        return await self._check_silence()
+
+    async def _take(self, event: BackendEvent) -> None:
+        match event:
+            case Text(delta):
+                self._previews.text(delta)
+            case Reasoning(delta):
+                self._previews.reasoning(delta)
+            case Tool():
+                self._previews.tool(event)
+            case Ask() if isinstance(self.link.backend, Asks):
+                await self._ledger.insist(agent_reports.report_refusal, self._claim, event)
+                await self.link.backend.refuse(event, _REFUSAL)
+        if self._previews.characters > self._limits.answer_characters:
+            raise BackendError(f"it wrote more than {self._limits.answer_characters:,} characters")
+
+    async def _check_silence(self) -> End:
+        """The turn may have ended without the backend saying so."""
+        if isinstance(backend := self.link.backend, Reattaches):
+            with suppress(TimeoutError, BackendError):
+                patience = min(_CHECK_SECONDS, self._limits.silence_seconds)
+                async with aclosing(backend.reattach(self._attempt)) as events, asyncio.timeout(patience):
+                    async for event in events:
+                        if isinstance(event, End):
+                            return event
+        raise _Silent
+
+    def _result(self, end: End, *, silent: bool = False) -> Result:
+        end = replace(end, error=self.link.cause(end.error)) if end.error else end
+        return Result(end, self._arrived, silent, self._previews.first_token_at)

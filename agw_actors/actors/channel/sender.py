@@ -1,0 +1,203 @@
+"""All that goes to one chat: the outbox in order, and between its posts, the drafts of running turns."""
+
+import asyncio
+import logging
+import time
+from collections import deque
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
+from typing import TypeVar
+
+from msgspec.structs import replace
+
+from agw_actors.actors.ledger.client import LedgerClient
+from agw_actors.channels.protocol import Channel, SendError, Streams, TryAgain
+from agw_actors.domain.errors import Superseded
+from agw_actors.domain.events import GrowingText, TurnEvent
+from agw_actors.domain.messages import Post
+from agw_actors.domain.outbox import Delivery, Draft
+from agw_actors.store.tables import Lease
+from agw_actors.usecases import channel_reports
+
+log = logging.getLogger(__name__)
+
+T = TypeVar("T")
+
+_FIRST_PREVIEW_SECONDS = 0.2  # An answer that is done by then costs one call, and not four.
+_PREVIEW_SECONDS = 1.0
+_LONGEST_PREVIEW = 50_000
+_FIRST_RETRY_SECONDS = 0.5
+_LONGEST_RETRY_SECONDS = 30
+_GIVE_UP_SECONDS = 86_400
+
+
+@dataclass
+class _LiveDraft:
+    draft: Draft
+    text: GrowingText = field(default_factory=GrowingText)
+    shown_text: str = ""
+    due_at: float | None = None
+    streaming: bool = True
+
+
+class ChatSender:
+    def __init__(
+        self, channel: Channel, ledger: LedgerClient, lease: Lease, mask: Callable[[str], str]
+    ) -> None:
+        self._channel = channel
+        self._ledger = ledger
+        self._lease = lease
+        self._mask = mask
+        self._outbox: deque[Delivery] = deque()
+        self._drafts: dict[int, _LiveDraft] = {}  # By turn.
+        self._ended_turns: list[int] = []
+        self._changed = asyncio.Event()
+        self._next_post_at = 0.0
+
+    def deliver(self, delivery: Delivery) -> None:
+        self._outbox.append(delivery)
+        self._changed.set()
+
+    def expect(self, draft: Draft) -> None:
+        if isinstance(self._channel, Streams):
+            self._drafts.setdefault(draft.turn_id, _LiveDraft(draft)).text = GrowingText()
+
+    def show(self, event: TurnEvent) -> None:
+        live = self._drafts.get(event.turn_id)
+        if live is None:
+            return
+        if event.kind == "started":
+            live.text = GrowingText()
+        elif event.kind == "ended":
+            self._ended_turns.append(event.turn_id)
+        elif event.kind == "text" and live.streaming:
+            live.text.add(event.text or "", event.offset)
+            pause = _PREVIEW_SECONDS if live.draft.handle else _FIRST_PREVIEW_SECONDS
+            live.due_at = live.due_at or time.monotonic() + pause
+        self._changed.set()
+
+    async def run(self) -> None:
+        """Returns when there is nothing left to send or to wait for."""
+        while self._outbox or self._drafts or time.monotonic() < self._next_post_at:
+            self._changed.clear()
+            if self._outbox:
+                await self._deliver(self._outbox.popleft())
+            elif self._ended_turns:
+                self._drafts.pop(self._ended_turns.pop(), None)
+            else:
+                await self._attend_to_drafts()
+
+    async def _attend_to_drafts(self) -> None:
+        due = [(live.due_at, turn_id) for turn_id, live in self._drafts.items() if live.due_at]
+        at, turn_id = min(due, default=(self._next_post_at, None))
+        wait = at - time.monotonic()
+        if turn_id is not None and wait <= 0:
+            await self._refresh(self._drafts[turn_id])
+            return
+        with suppress(TimeoutError):
+            async with asyncio.timeout(None if self._drafts and not due else wait):
+                await self._changed.wait()
+
+    async def _refresh(self, live: _LiveDraft) -> None:
+        live.due_at = None
+        text = next(iter(self._channel.split(str(live.text)[:_LONGEST_PREVIEW])), "")
+        if not text.strip() or text == live.shown_text:
+            return
+        try:
+            await self._stream(live, replace(live.draft.post, text=text))
+            live.shown_text = text
+        except TryAgain as error:
+            live.due_at = time.monotonic() + max(error.after or 0, _PREVIEW_SECONDS)
+        except SendError as error:
+            log.warning("Turn %s is not streamed any further: %s", live.draft.turn_id, self._mask(str(error)))
+            live.streaming = False
+
+    async def _stream(self, live: _LiveDraft, post: Post) -> None:
+        assert isinstance(self._channel, Streams)
+        if live.draft.handle and live.draft.shown_as:
+            await self._channel.update_draft(live.draft.handle, post)
+            return
+        if live.draft.handle is None:
+            begun = replace(live.draft, handle=await self._channel.create_draft(post))
+            if not await self._ledger.insist(channel_reports.begin_draft, self._lease, begun):
+                return
+            live.draft = begun
+        await self._reveal(live, post)
+
+    async def _reveal(self, live: _LiveDraft, post: Post) -> None:
+        assert isinstance(self._channel, Streams)
+        await self._wait_to_post()
+        shown_as = await self._channel.show_draft(live.draft.handle or "", post)
+        live.draft = replace(live.draft, shown_as=shown_as)
+        await self._ledger.insist(channel_reports.report_draft_shown, self._lease, live.draft.id, shown_as)
+
+    async def _deliver(self, delivery: Delivery) -> None:
+        live = self._drafts.pop(delivery.turn_id or 0, None)
+        try:
+            pieces = await self._pieces_of(delivery, live)
+            for number, text in enumerate(pieces[delivery.pieces_sent :], delivery.pieces_sent + 1):
+                platform_id = await self._finish(live, text, delivery) if live and number == 1 else None
+                if platform_id is None and not delivery.closes_draft:
+                    post = replace(delivery.post, key=f"{delivery.post.key}-{number}", text=text)
+                    platform_id = await self._persist(delivery, partial(self._send, post))
+                # The report names the delivery, and need not carry its text again for every piece.
+                sent = replace(delivery, post=replace(delivery.post, text=""), pieces_sent=number)
+                await self._ledger.insist(
+                    channel_reports.report_piece_sent,
+                    self._lease,
+                    sent,
+                    platform_id,
+                    last=number == len(pieces),
+                )
+        except Superseded:
+            raise
+        except Exception as error:  # Whatever it is, it must not hold the chat's other posts up for ever.
+            cause = self._mask(str(error))
+            log.warning("Message %s could not be delivered: %s", delivery.message_id, cause)
+            await self._ledger.insist(channel_reports.report_undeliverable, self._lease, delivery, cause)
+
+    async def _pieces_of(self, delivery: Delivery, live: _LiveDraft | None) -> list[str]:
+        text = delivery.post.text
+        if delivery.closes_draft:
+            return self._channel.split(f"{live.shown_text if live else ''}\n\n{text}".strip())[:1]
+        # Splitting a megabyte takes a while, and events must be acknowledged meanwhile.
+        return await asyncio.to_thread(self._channel.split, text) or [text]
+
+    async def _finish(self, live: _LiveDraft, text: str, delivery: Delivery) -> str | None:
+        """Puts the text into the turn's draft. None if there is none, or it cannot take it."""
+        channel, handle = self._channel, live.draft.handle
+        if handle is None or not isinstance(channel, Streams):
+            return None
+        post = replace(live.draft.post, text=text)
+        try:
+            if live.draft.shown_as is None:
+                await self._persist(delivery, lambda: self._reveal(live, post))
+            await self._persist(delivery, lambda: channel.finish_draft(handle, post))
+        except SendError as error:
+            log.warning(
+                "The draft of turn %s could not be finished: %s", delivery.turn_id, self._mask(str(error))
+            )
+            return None
+        return live.draft.shown_as
+
+    async def _send(self, post: Post) -> str:
+        await self._wait_to_post()
+        return await self._channel.send(post)
+
+    async def _wait_to_post(self) -> None:
+        await asyncio.sleep(self._next_post_at - time.monotonic())
+        self._next_post_at = time.monotonic() + self._channel.send_interval
+
+    async def _persist(self, delivery: Delivery, call: Callable[[], Awaitable[T]]) -> T:
+        pause = _FIRST_RETRY_SECONDS
+        while True:
+            try:
+                return await call()
+            except TryAgain as error:
+                if time.time() - delivery.created_at > _GIVE_UP_SECONDS:
+                    raise
+                log.info("Message %s will be sent again: %s", delivery.message_id, self._mask(str(error)))
+                await asyncio.sleep(error.after or pause)
+                pause = min(2 * pause, _LONGEST_RETRY_SECONDS)

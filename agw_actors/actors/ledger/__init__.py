@@ -1,0 +1,1 @@
+"""The ledger: the only user of the DuckDB file, and the source of the feed."""

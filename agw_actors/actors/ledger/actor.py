@@ -1,0 +1,29 @@
+import pickle
+from contextlib import suppress
+
+from agw_actors.actors.ledger.service import Ledger
+from agw_actors.actors.process import Process
+from agw_actors.domain.errors import Refused
+from agw_actors.settings.config import Config, ConfigFile
+
+
+class LedgerActor:
+    """Gives the ledger a process. `RemoteLedger` is the other end."""
+
+    def __init__(self, config_file: ConfigFile, config: Config, started_at: float) -> None:
+        # Nothing here may raise, or Ray would never restart the actor. The database opens on first use.
+        Process("ledger", config_file.home)
+        with suppress(Refused, OSError):
+            config = config_file.load()  # After a restart, it may be newer than the one handed in.
+        self._ledger = Ledger(config_file, config, started_at)
+
+    def __repr__(self) -> str:
+        return "ledger"
+
+    async def call(self, request: bytes) -> bytes:
+        method, arguments = pickle.loads(request)
+        try:
+            result = await getattr(self._ledger, method)(*arguments)
+        except Exception as error:
+            result = error
+        return pickle.dumps(result, pickle.HIGHEST_PROTOCOL)

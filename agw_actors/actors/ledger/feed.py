@@ -1,0 +1,52 @@
+"""The feed: each follower's queue of events, emptied by long polls."""
+
+import asyncio
+import time
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from agw_actors.domain.events import Addressed, Event, Missed
+
+POLL_SECONDS = 3
+_FORGET_SECONDS = 60
+_MOST_EVENTS = 20_000
+
+
+@dataclass
+class _Follower:
+    polled_at: float
+    events: list[Event] = field(default_factory=list)
+    has_events: asyncio.Event = field(default_factory=asyncio.Event)
+
+
+class Feed:
+    """A follower that falls too far behind is forgotten, and is told so by its next poll."""
+
+    def __init__(self) -> None:
+        self._topics: dict[str, dict[str, _Follower]] = {}
+
+    def publish(self, events: Iterable[Addressed]) -> None:
+        stale = time.monotonic() - _FORGET_SECONDS
+        for topic, event in events:
+            followers = self._topics.get(topic, {})
+            for name, follower in list(followers.items()):
+                if len(follower.events) >= _MOST_EVENTS or follower.polled_at < stale:
+                    del followers[name]
+                else:
+                    follower.events.append(event)
+                    follower.has_events.set()
+
+    async def poll(self, topic: str, name: str) -> list[Event]:
+        followers = self._topics.setdefault(topic, {})
+        follower = followers.get(name)
+        if follower is None:
+            followers[name] = _Follower(time.monotonic())
+            return [Missed()]
+        follower.polled_at = time.monotonic()
+        with suppress(TimeoutError):
+            async with asyncio.timeout(POLL_SECONDS):
+                await follower.has_events.wait()
+        follower.has_events.clear()
+        events, follower.events = follower.events, []
+        return events

@@ -1,0 +1,74 @@
+"""The ledger without Ray: a writer thread, a reader thread and the feed."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, TypeVar
+
+from agw_actors.actors.ledger.batches import Batcher
+from agw_actors.actors.ledger.client import Call
+from agw_actors.actors.ledger.feed import Feed
+from agw_actors.backends.registry import traits_of
+from agw_actors.domain.errors import Unavailable
+from agw_actors.domain.events import Addressed, Event
+from agw_actors.settings.config import Config, ConfigFile
+from agw_actors.settings.secrets import SecretsFile
+from agw_actors.store.database import Database
+from agw_actors.usecases.transaction import Gateway
+from agw_actors.usecases.writer import Writer
+
+T = TypeVar("T")
+
+_LARGEST_GROUP = 256
+
+
+class Ledger:
+    def __init__(self, config_file: ConfigFile, config: Config, started_at: float | None = None) -> None:
+        home = config_file.home
+        gateway = Gateway(config_file, config, SecretsFile(home), traits_of, started_at or time.time())
+        self._writer = Writer(home.ledger, gateway)
+        self._writer_thread = ThreadPoolExecutor(1, "writer")
+        self._reader_thread = ThreadPoolExecutor(1, "reader")
+        self._groups = Batcher(self._commit_group, _LARGEST_GROUP)
+        self._feed = Feed()
+        self._closed = False
+
+    async def commit(self, calls: list[Call]) -> list[Any]:
+        """Each call's result, or its exception, once it is on disk."""
+        return [await result for result in [self._groups.submit(call) for call in calls]]
+
+    async def read(self, call: Call) -> Any:
+        """For queries that may take long. They have a connection of their own, and hold no commit up."""
+        reader = await self._on(self._writer_thread, lambda: Database(self._open().connection.cursor()))
+        with reader.connection:
+            return await self._on(self._reader_thread, lambda: call(reader))
+
+    async def publish(self, previews: list[Addressed]) -> None:
+        self._feed.publish(previews)
+
+    async def poll(self, topic: str, follower: str) -> list[Event]:
+        return await self._feed.poll(topic, follower)
+
+    async def close(self) -> None:
+        """The commit that is under way is finished, and no other begins."""
+        self._closed = True
+        await self._on(self._writer_thread, self._writer.close)
+
+    async def _commit_group(self, calls: list[Call]) -> list[Any]:
+        def commit() -> tuple[list[Any], list[Addressed]]:
+            self._open()
+            return self._writer.commit(calls)
+
+        results, events = await self._on(self._writer_thread, commit)
+        self._feed.publish(events)
+        return results
+
+    def _open(self) -> Database:
+        if self._closed:
+            raise Unavailable("AGW is shutting down.")
+        return self._writer.open()
+
+    @staticmethod
+    async def _on(thread: ThreadPoolExecutor, work: Callable[[], T]) -> T:
+        return await asyncio.get_running_loop().run_in_executor(thread, work)

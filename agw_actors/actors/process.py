@@ -1,0 +1,50 @@
+"""What each of AGW's Ray processes does on starting: a log file, and a name in Ray's dashboard."""
+
+import asyncio
+import gc
+import logging
+import os
+from collections.abc import Coroutine
+from logging.handlers import RotatingFileHandler
+from typing import Any
+
+from ray._raylet import setproctitle  # type: ignore[attr-defined]
+
+from agw_actors.domain.errors import Superseded
+from agw_actors.settings.home import Home
+
+log = logging.getLogger(__name__)
+
+
+class Process:
+    def __init__(self, name: str, home: Home) -> None:
+        self.name = name
+        self._state = ""
+        self._main: asyncio.Task[None] | None = None
+        path = home.logs / f"{name.replace(':', '-')}.log"
+        # Standard error is what the dashboard shows as the actor's log.
+        for handler in (logging.StreamHandler(), RotatingFileHandler(path, "a", 5_000_000, 2, "utf-8")):
+            handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(message)s"))
+            for package in ("agw_actors", "serve_app"):
+                logging.getLogger(package).addHandler(handler)
+                logging.getLogger(package).setLevel(logging.INFO)
+        gc.freeze()  # Or every full collection walks all of Ray's modules, in the middle of some turn.
+
+    def show(self, state: str) -> None:
+        """The dashboard lists each worker by its process title."""
+        if state != self._state:
+            self._state = state
+            setproctitle(f"ray::{self.name} ({state})")
+
+    def run(self, main: Coroutine[Any, Any, None]) -> None:
+        """When `main` ends, so does the process, and Ray starts the actor afresh."""
+        self._main = asyncio.create_task(self._run_then_exit(main))
+
+    async def _run_then_exit(self, main: Coroutine[Any, Any, None]) -> None:
+        try:
+            await main
+        except* Superseded as refusals:
+            log.info("%s", refusals.exceptions[0])
+        except* Exception:
+            log.exception("%s failed", self.name)
+        os._exit(1)

@@ -1,0 +1,23 @@
+"""The backend types that are installed, by the entry point group `agw.backends`."""
+
+from functools import cache
+from importlib.metadata import entry_points
+
+from agw_actors.backends.protocol import Backend
+from agw_actors.domain.errors import Invalid
+from agw_actors.domain.team import Traits
+
+
+@cache
+def backend_type(name: str) -> type[Backend]:
+    installed = entry_points(group="agw.backends")
+    if name not in installed.names:
+        raise Invalid(
+            f"There is no agent type {name[:40]!r}. The types are: {', '.join(sorted(installed.names))}."
+        )
+    adapter: type[Backend] = installed[name].load()
+    return adapter
+
+
+def traits_of(name: str) -> Traits:
+    return backend_type(name).traits

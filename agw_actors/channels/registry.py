@@ -1,0 +1,22 @@
+"""The channel types that are installed, by the entry point group `agw.channels`."""
+
+from functools import cache
+from importlib.metadata import entry_points
+
+from agw_actors.channels.protocol import Channel
+from agw_actors.domain.errors import Invalid
+from agw_actors.domain.team import ChannelSettings
+
+
+@cache
+def channel_type(name: str) -> type[Channel]:
+    installed = entry_points(group="agw.channels")
+    if name not in installed.names:
+        known = ", ".join(sorted(installed.names))
+        raise Invalid(f"There is no channel type {name[:40]!r}. The types are: {known}.")
+    adapter: type[Channel] = installed[name].load()
+    return adapter
+
+
+def settings_type_of(name: str) -> type[ChannelSettings]:
+    return channel_type(name).settings_type

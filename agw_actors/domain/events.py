@@ -1,0 +1,127 @@
+"""The ledger's feed: what it tells whom, after each commit. A follower that misses any of it re-reads."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from agw_actors.domain.limits import Limits
+from agw_actors.domain.messages import Message
+from agw_actors.domain.outbox import Delivery, Draft
+from agw_actors.domain.prompts import Prompt
+from agw_actors.domain.rooms import Room
+from agw_actors.domain.stream import Outcome, Tool
+from agw_actors.domain.team import Agent
+
+WEB = "web"
+SUPERVISOR = "supervisor"
+
+
+def agent_topic(name: str) -> str:
+    return f"agent:{name}"
+
+
+def channel_topic(name: str) -> str:
+    return f"channel:{name}"
+
+
+class TurnEvent(Struct, frozen=True, kw_only=True):
+    """A step in a turn's life. Text, reasoning and tool steps are previews, and are not stored."""
+
+    room_id: str
+    turn_id: int
+    request_id: int
+    agent: str
+    kind: Literal["queued", "started", "text", "reasoning", "tool", "ended"]
+    text: str | None = None
+    offset: int | None = None  # How many characters of its kind came before this delta.
+    position: int | None = None
+    tool: Tool | None = None
+    outcome: Outcome | None = None
+
+
+class RequestEnded(Struct, frozen=True):
+    room_id: str
+    request_id: int
+
+
+class RoomChanged(Struct, frozen=True):
+    action: Literal["created", "deleted"]
+    room: Room
+
+
+class TeamChanged(Struct, frozen=True):
+    """An agent's or a channel's settings or status changed."""
+
+
+class ConfigChanged(Struct, frozen=True):
+    pass
+
+
+class Assignment(Struct, frozen=True, kw_only=True):
+    """A turn that is stored as started, for its agent's actor to run."""
+
+    room_id: str
+    turn_id: int
+    request_id: int
+    attempt_key: str
+    session_id: str | None
+    room_name: str
+    prompt: Prompt
+    watchers: tuple[str, ...]  # The topics that get its previews.
+
+
+class StopTurn(Struct, frozen=True):
+    turn_id: int
+    attempt_key: str
+    session_id: str | None
+
+
+class AgentConfigured(Struct, frozen=True):
+    agent: Agent  # With its secrets.
+    limits: Limits
+
+
+class Reconnect(Struct, frozen=True):
+    """A channel's connection settings changed."""
+
+
+class Missed(Struct, frozen=True):
+    """Events may have been lost, so the follower must read its open work. Every feed starts with this."""
+
+
+Event = (
+    Missed
+    | Message
+    | TurnEvent
+    | RequestEnded
+    | RoomChanged
+    | TeamChanged
+    | ConfigChanged
+    | Assignment
+    | StopTurn
+    | AgentConfigured
+    | Delivery
+    | Draft
+    | Reconnect
+)
+Addressed = tuple[str, Event]  # A topic, and an event for its followers.
+
+
+class GrowingText:
+    """Puts deltas together. After a gap it stops growing: a preview may be short, but not wrong."""
+
+    def __init__(self) -> None:
+        self._parts: list[str] = []
+        self._length = 0
+
+    def add(self, delta: str, offset: int | None = None) -> None:
+        if offset in (None, self._length):
+            self._parts.append(delta)
+            self._length += len(delta)
+
+    def __len__(self) -> int:
+        return self._length
+
+    def __str__(self) -> str:
+        self._parts = ["".join(self._parts)]
+        return self._parts[0]

@@ -1,0 +1,20 @@
+from pydantic import BaseModel, ConfigDict, Field, PositiveFloat, PositiveInt
+
+
+class Limits(BaseModel):
+    """The numbers that bound AGW's work."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    message_bytes: int = Field(1_000_000, gt=0, le=1_000_000, description="The largest message.")
+    answer_characters: PositiveInt = Field(4_000_000, description="A turn that writes more is stopped.")
+    context_characters: PositiveInt = Field(32_000, description="Earlier talk that one turn carries.")
+    context_messages: PositiveInt = Field(100, description="Earlier messages that one turn carries.")
+    turns_per_request: PositiveInt = Field(12, description="Turns that one request may cause in a group.")
+    turns_per_task_request: PositiveInt = Field(100, description="The same in a task.")
+    queued_turns: PositiveInt = Field(1_000, description="Turns that may wait for one agent.")
+    attempts: PositiveInt = Field(3, description="How often an interrupted turn is started.")
+    offline_seconds: PositiveFloat = Field(600, description="How long turns wait for a backend that is down.")
+    silence_seconds: PositiveFloat = Field(600, description="How long a running turn may be silent.")
+    heartbeat_seconds: PositiveFloat = Field(60, description="How often each backend is probed.")
+    pairing_seconds: PositiveFloat = Field(3_600, description="How long a pairing code works.")

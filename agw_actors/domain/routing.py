@@ -1,0 +1,48 @@
+"""Who gets a turn when a person writes."""
+
+import re
+from typing import Literal
+
+from msgspec import Struct
+
+from agw_actors.domain.messages import Inbound
+from agw_actors.domain.roster import Roster
+from agw_actors.domain.team import Agent
+
+Unrouted = Literal["for_people", "quiet", "no_text", "no_master"]
+
+
+class Route(Struct, frozen=True):
+    agents: list[Agent] = []
+    unrouted: Unrouted | None = None  # Why there are no agents.
+    near_misses: dict[str, str] = {}
+
+
+def route(inbound: Inbound, roster: Roster, *, quiet: bool, quoted: Agent | None) -> Route:
+    """`quoted` is the agent whose answer the message quotes."""
+    if not inbound.text:
+        return Route(unrouted="no_text")
+    text = _without_people(inbound)
+    if named := roster.mentioned_in(text):
+        return Route(named, near_misses=roster.finder.near_misses(text))
+    if inbound.mentioned_people and not inbound.mentions_bot:
+        return Route(unrouted="for_people")
+    if quiet and not (quoted or inbound.mentions_bot):
+        return Route(unrouted="quiet")
+    near_misses = roster.finder.near_misses(text)
+    if agent := quoted or roster.master:
+        return Route([agent], near_misses=near_misses)
+    return Route(unrouted="no_master", near_misses=near_misses)
+
+
+def addresses_gateway(inbound: Inbound, roster: Roster) -> bool:
+    """Whether the sender spoke to AGW, and not merely within its hearing."""
+    return inbound.in_private or inbound.mentions_bot or bool(roster.mentioned_in(_without_people(inbound)))
+
+
+def _without_people(inbound: Inbound) -> str:
+    """A colleague who was picked from the platform's list is not the agent of the same name."""
+    text = inbound.text
+    for name in inbound.mentioned_people:
+        text = re.sub(rf"@{re.escape(name)}(?!\w)", " ", text, count=1)
+    return text

@@ -1,0 +1,70 @@
+"""A turn's life, and the mailbox rule that says which turns may start."""
+
+from collections.abc import Collection
+from typing import Literal
+
+from msgspec import Struct
+
+from agw_actors.domain.access import Asker
+
+# queued -> running -> completed | failed, or back to queued if the backend was down or interrupted.
+# A running turn that is cancelled is `stopping`, and keeps its slot, until the backend has been told.
+TurnState = Literal["queued", "running", "stopping", "completed", "failed", "cancelled"]
+
+NO_REPLY = "NO_REPLY"
+
+
+class Turn(Struct, frozen=True, kw_only=True):
+    id: int
+    room_id: str
+    agent: str
+    request_id: int
+    cause_id: int  # The message that it answers: the request, or another agent's mention.
+    asker: Asker
+    created_at: float
+    delegators: tuple[str, ...] = ()  # The agents whose mentions led to it.
+    state: TurnState = "queued"
+    attempt: int = 0
+    attempt_key: str | None = None
+    interruptions: int = 0
+    session_id: str | None = None
+    briefing_digest: str | None = None
+    blocked_since: float | None = None  # When it began to wait for a backend that is down.
+    started_at: float | None = None
+    first_token_at: float | None = None
+    ended_at: float | None = None
+    error: str | None = None
+    input_tokens: int | None = None
+    output_tokens: int | None = None
+    cost: float | None = None
+
+    @property
+    def is_open(self) -> bool:
+        return self.ended_at is None
+
+
+def startable(mailbox: Collection[Turn], max_parallel: int) -> list[Turn]:
+    """The turns that start now, given one agent's open turns, oldest first. Each room keeps its order."""
+    busy_rooms = {turn.room_id for turn in mailbox if turn.state != "queued"}
+    starting = []
+    for turn in mailbox:
+        if len(busy_rooms) >= max_parallel:
+            break
+        if turn.room_id not in busy_rooms:
+            busy_rooms.add(turn.room_id)
+            starting.append(turn)
+    return starting
+
+
+def place_in_queue(mailbox: Collection[Turn], turn: Turn) -> int:
+    """1 for the turn that has waited longest."""
+    return sum(other.state == "queued" and other.id <= turn.id for other in mailbox)
+
+
+def is_no_reply(answer: str) -> bool:
+    return answer.strip().strip("`*.。") == NO_REPLY
+
+
+def may_become_no_reply(start: str) -> bool:
+    """While this holds, the start of an answer is kept out of sight."""
+    return NO_REPLY.startswith(start.strip().strip("`*.。"))

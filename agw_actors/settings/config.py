@@ -1,0 +1,89 @@
+"""The gateway's settings. Flags beat the environment, which beats config.json, which beats defaults."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, PositiveFloat, ValidationError
+from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDict, SettingsError
+
+from agw_actors.domain.errors import Invalid, describe_problems
+from agw_actors.domain.limits import Limits
+from agw_actors.settings.home import Home, read_json, write_json
+
+
+class _Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class Api(_Section):
+    host: str = Field("127.0.0.1", min_length=1, description="The address to listen on.")
+    port: int = Field(9900, ge=1, le=65_535, description="The port to listen on.")
+    allowed_hosts: tuple[str, ...] = Field((), description="Domain names under which AGW is reached.")
+
+
+class Admin(_Section):
+    password: str = Field("", description="Replaced by its hash at the next start.")
+    password_hash: str = Field("", description="Written by AGW.")
+    login_hours: PositiveFloat = Field(168, description="How long a login lasts.")
+
+
+class Config(_Section):
+    name: str = Field("AGW", min_length=1, max_length=60, description="The gateway's name on the page.")
+    language: Literal["auto", "en", "zh"] = Field("auto", description="With auto, each room's own.")
+    dashboard: bool = Field(True, description="Whether Ray's dashboard runs.")
+    api: Api = Api()
+    admin: Admin = Admin()
+    limits: Limits = Limits()
+
+
+class _Environment(BaseSettings, Config):
+    """Gives each setting a variable, such as AGW_LIMITS__QUEUED_TURNS."""
+
+    model_config = SettingsConfigDict(env_prefix="AGW_", env_nested_delimiter="__", env_ignore_empty=True)
+
+
+@dataclass(frozen=True)
+class ConfigFile:
+    home: Home
+    flags: dict[str, Any] = field(default_factory=dict)
+
+    def load(self) -> Config:
+        return self._effective(read_json(self.home.config))
+
+    def change(self, changes: dict[str, Any]) -> Config:
+        """Writes just these settings, and leaves the rest of the file as the operator typed it."""
+        stored = read_json(self.home.config) or {"api": Api().model_dump(include={"host", "port"})}
+        stored = _merged(stored, changes)
+        _validated(stored, "Invalid settings")
+        write_json(self.home.config, stored)
+        return self._effective(stored)
+
+    def _effective(self, stored: dict[str, Any]) -> Config:
+        _validated(stored, str(self.home.config))
+        try:
+            stored = _merged(stored, EnvSettingsSource(_Environment)())
+        except SettingsError as error:
+            raise Invalid(f"An AGW_ environment variable is wrong: {error}") from None
+        _validated(stored, "An AGW_ environment variable is wrong")
+        return _validated(_merged(stored, self.flags), "A flag is wrong")
+
+
+def _validated(fields: dict[str, Any], source: str) -> Config:
+    try:
+        return Config.model_validate(fields)
+    except ValidationError as error:
+        raise Invalid(f"{source}: {describe_problems(error.errors())}") from None
+
+
+def _merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+    """A change to None takes the setting out, so that its default applies."""
+    merged = dict(base)
+    for key, value in changes.items():
+        if value is None:
+            merged.pop(key, None)
+        elif isinstance(value, dict):
+            section = merged.get(key)
+            merged[key] = _merged(section if isinstance(section, dict) else {}, value)
+        else:
+            merged[key] = value
+    return merged

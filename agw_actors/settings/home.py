@@ -1,0 +1,92 @@
+"""The folder that holds all of one gateway's state."""
+
+import json
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from agw_actors.domain.errors import Invalid
+
+
+@dataclass(frozen=True)
+class Home:
+    path: Path
+
+    @classmethod
+    def at(cls, path: Path) -> "Home":
+        return cls(path.expanduser().resolve())
+
+    def create(self) -> None:
+        for folder in (self.path, self.logs, self.run, self.ray, self.ray_token.parent):
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+
+    @property
+    def config(self) -> Path:
+        return self.path / "config.json"
+
+    @property
+    def secrets(self) -> Path:
+        return self.path / "secrets.json"
+
+    @property
+    def ledger(self) -> Path:
+        return self.path / "ledger.duckdb"
+
+    @property
+    def logs(self) -> Path:
+        return self.path / "logs"
+
+    @property
+    def ray(self) -> Path:
+        """What Ray's own processes take for the user's home."""
+        return self.path / "ray"
+
+    @property
+    def ray_token(self) -> Path:
+        return self.ray / ".ray" / "auth_token"
+
+    @property
+    def run(self) -> Path:
+        return self.path / "run"
+
+    @property
+    def lock(self) -> Path:
+        """Held by whoever has the ledger open: `agw up`, or a command while the gateway is stopped."""
+        return self.run / "lock"
+
+    @property
+    def gateway(self) -> Path:
+        """The running gateway's process id and addresses."""
+        return self.run / "gateway.json"
+
+    @property
+    def processes(self) -> Path:
+        return self.run / "processes.json"
+
+
+def read_json(path: Path) -> dict[str, Any]:
+    """A file that is missing or empty holds nothing."""
+    try:
+        content = json.loads(path.read_bytes().strip() or b"{}")
+    except FileNotFoundError:
+        return {}
+    except json.JSONDecodeError as error:
+        raise Invalid(f"{path} is not valid JSON: {error.msg} at line {error.lineno}.") from None
+    except UnicodeDecodeError:
+        raise Invalid(f"{path} is not UTF-8 text.") from None
+    if not isinstance(content, dict):
+        raise Invalid(f"{path} must hold a JSON object, in {{ }}.")
+    return content
+
+
+def write_json(path: Path, content: dict[str, Any]) -> None:
+    """Private to the user, and whole or not at all."""
+    draft = path.with_suffix(".new")
+    with os.fdopen(
+        os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "w", encoding="utf-8"
+    ) as file:
+        file.write(json.dumps(content, indent=2, ensure_ascii=False) + "\n")
+        file.flush()
+        os.fsync(file.fileno())
+    draft.replace(path)

@@ -1,0 +1,43 @@
+"""Settings that name an environment variable, as `${NAME}`."""
+
+import os
+import re
+from typing import TypeVar
+
+from pydantic import ValidationError
+
+from agw_actors.domain.errors import Invalid, describe_problems
+from agw_actors.domain.team import VARIABLE, Settings
+from agw_actors.settings.secrets import MASK
+
+S = TypeVar("S", bound=Settings)
+
+# These are prose for a model, in which `${HOME}` is just text.
+_PROSE = ("description", "instructions")
+_SHORTEST_SECRET = 4
+
+
+def filled_in(settings: S) -> S:
+    fields = {
+        name: VARIABLE.sub(_value_of, value) if isinstance(value, str) and name not in _PROSE else value
+        for name, value in settings
+    }
+    try:
+        return settings.model_validate(fields)
+    except ValidationError as error:
+        raise Invalid(describe_problems(error.errors())) from None
+
+
+def masked(text: str, settings: Settings) -> str:
+    """Servers like to repeat a key in the error with which they refuse it."""
+    for name in settings.secret_fields:
+        if len(secret := getattr(settings, name)) >= _SHORTEST_SECRET:
+            text = text.replace(secret, MASK)
+    return text
+
+
+def _value_of(variable: re.Match[str]) -> str:
+    name = variable.group(1)
+    if name not in os.environ:
+        raise Invalid(f"the environment variable {name} was not set when AGW started")
+    return os.environ[name]

@@ -1,0 +1,85 @@
+"""The DuckDB file: opening it, migrating it, and running statements on it."""
+
+import re
+from collections.abc import Sequence
+from importlib.resources import files
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import msgspec
+
+from agw_actors.domain.errors import Conflict, Unavailable
+
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection, Statement
+
+R = TypeVar("R")
+
+_OPTIONS: dict[str, Any] = {
+    "autoinstall_known_extensions": False,  # It would download them.
+    "threads": 1,  # More threads make small commits slower.
+    "checkpoint_threshold": "4MB",  # A checkpoint blocks commits, so keep each one short.
+    "memory_limit": "512MB",
+}
+
+
+class Database:
+    """One connection, for one thread at a time."""
+
+    def __init__(self, connection: "DuckDBPyConnection") -> None:
+        self.connection = connection
+        self._parsed: dict[str, Statement] = {}
+
+    @classmethod
+    def open(cls, path: Path | None) -> "Database":
+        """With no path, it lives in memory."""
+        # Every actor imports the use cases in order to name them. Only the ledger should pay for DuckDB.
+        import duckdb
+
+        try:
+            database = cls(duckdb.connect(path or ":memory:", config=_OPTIONS))
+        except duckdb.Error as error:
+            raise Unavailable(f"The ledger cannot be opened: {str(error).splitlines()[0]}") from None
+        try:
+            database.migrate(migrations(), path)
+        except BaseException:
+            database.connection.close()
+            raise
+        return database
+
+    def run(self, sql: str, parameters: Sequence[object] = ()) -> list[Any]:
+        if sql not in self._parsed:
+            [self._parsed[sql]] = self.connection.extract_statements(sql)
+        return self.connection.execute(self._parsed[sql], parameters).fetchall()
+
+    def rows(self, row_type: type[R], sql: str, parameters: Sequence[object] = ()) -> list[R]:
+        found = self.run(f"SELECT to_json(found) FROM ({sql}) found", parameters)
+        return [msgspec.json.decode(text, type=row_type) for (text,) in found]
+
+    def migrate(self, scripts: Sequence[str], path: Path | None) -> None:
+        self.run("CREATE TABLE IF NOT EXISTS migrations (number INTEGER NOT NULL)")
+        [(version,)] = self.run("SELECT count(*) FROM migrations")
+        if version > len(scripts):
+            raise Conflict(
+                f"{path} was written by a newer AGW (storage version {version}; this one knows "
+                f"{len(scripts)}). Upgrade AGW to open it."
+            )
+        if path and 0 < version < len(scripts):
+            self._back_up(path.with_suffix(f".v{version}.backup"))
+        for number, script in enumerate(scripts[version:], version + 1):
+            self.connection.execute(f"BEGIN; {script}; INSERT INTO migrations VALUES ({number}); COMMIT")
+
+    def _back_up(self, target: Path) -> None:
+        # Through DuckDB, because merely opening the file from Python would drop this process's lock on it.
+        target.unlink(missing_ok=True)
+        [(name,)] = self.run("SELECT current_database()")
+        quoted = str(target).replace("'", "''")
+        self.connection.execute(
+            f"ATTACH '{quoted}' AS backup; COPY FROM DATABASE \"{name}\" TO backup; DETACH backup"
+        )
+
+
+def migrations() -> list[str]:
+    folder = files("agw_actors.store") / "migrations"
+    names = sorted(entry.name for entry in folder.iterdir() if re.fullmatch(r"\d{4}_\w+\.sql", entry.name))
+    return [(folder / name).read_text(encoding="utf-8") for name in names]

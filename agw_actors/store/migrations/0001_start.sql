@@ -1,0 +1,135 @@
+-- Times are seconds since 1970, UTC. Every table's key is its `id`.
+-- There are no foreign keys or indexes: the ledger is the only writer and hands out the ids, rising ids
+-- make range scans cheap, and an index on a table that grows for ever costs memory and checkpoint time.
+
+CREATE TABLE agents (
+    id TEXT NOT NULL,
+    settings JSON NOT NULL,  -- Secrets are masked here.
+    secrets_entry TEXT,
+    created_at DOUBLE NOT NULL
+);
+
+CREATE TABLE channels (
+    id TEXT NOT NULL,
+    settings JSON NOT NULL,
+    secrets_entry TEXT,
+    created_at DOUBLE NOT NULL
+);
+
+CREATE TABLE pairing_codes (
+    id TEXT NOT NULL,  -- The channel.
+    code TEXT NOT NULL,
+    expires_at DOUBLE NOT NULL
+);
+
+CREATE TABLE leases (
+    id TEXT NOT NULL,
+    epoch BIGINT NOT NULL
+);
+
+CREATE TABLE rooms (
+    id TEXT NOT NULL,
+    name TEXT NOT NULL,
+    kind TEXT NOT NULL,
+    language TEXT NOT NULL,
+    created_at DOUBLE NOT NULL,
+    chat JSON,
+    quiet BOOLEAN NOT NULL,
+    deleted_at DOUBLE
+);
+
+INSERT INTO rooms VALUES ('default', 'default', 'default', 'en', epoch(now()), NULL, false, NULL);
+
+CREATE TABLE messages (
+    id BIGINT NOT NULL,
+    room_id TEXT NOT NULL,
+    role TEXT NOT NULL,
+    sender TEXT NOT NULL,
+    content TEXT NOT NULL,
+    created_at DOUBLE NOT NULL,
+    sender_id TEXT,
+    request_id BIGINT,
+    turn_id BIGINT,
+    answers_id BIGINT,
+    heard BOOLEAN NOT NULL,
+    ignored TEXT
+);
+
+-- Recent inbound ids, by which a redelivery is recognised.
+CREATE TABLE receipts (
+    id TEXT NOT NULL,
+    message_id BIGINT,
+    received_at DOUBLE NOT NULL
+);
+
+-- Messages whose text was not kept, such as a stranger's, and why.
+CREATE TABLE refusals (
+    id TEXT NOT NULL,
+    chat JSON NOT NULL,
+    sender_id TEXT NOT NULL,
+    reason TEXT NOT NULL,
+    received_at DOUBLE NOT NULL
+);
+
+CREATE TABLE turns (
+    id BIGINT NOT NULL,
+    room_id TEXT NOT NULL,
+    agent TEXT NOT NULL,
+    request_id BIGINT NOT NULL,
+    cause_id BIGINT NOT NULL,
+    asker JSON NOT NULL,
+    created_at DOUBLE NOT NULL,
+    delegators JSON NOT NULL,
+    state TEXT NOT NULL,
+    attempt INTEGER NOT NULL,
+    attempt_key TEXT,
+    interruptions INTEGER NOT NULL,
+    session_id TEXT,
+    briefing_digest TEXT,
+    blocked_since DOUBLE,
+    started_at DOUBLE,
+    first_token_at DOUBLE,
+    ended_at DOUBLE,
+    error TEXT,
+    input_tokens BIGINT,
+    output_tokens BIGINT,
+    cost DOUBLE
+);
+
+CREATE TABLE bindings (
+    id TEXT NOT NULL,
+    room_id TEXT NOT NULL,
+    agent TEXT NOT NULL,
+    session_id TEXT,
+    since_id BIGINT NOT NULL,
+    seen_id BIGINT NOT NULL,
+    briefing_digest TEXT,
+    silent_turns INTEGER NOT NULL
+);
+
+CREATE TABLE outbox (
+    id BIGINT NOT NULL,
+    post JSON NOT NULL,
+    created_at DOUBLE NOT NULL,
+    room_id TEXT,
+    message_id BIGINT,
+    turn_id BIGINT,
+    closes_draft BOOLEAN NOT NULL,
+    pieces_sent INTEGER NOT NULL
+);
+
+CREATE TABLE drafts (
+    id TEXT NOT NULL,
+    turn_id BIGINT NOT NULL,
+    post JSON NOT NULL,
+    handle TEXT,
+    shown_as TEXT
+);
+
+CREATE TABLE sent (
+    id TEXT NOT NULL,
+    room_id TEXT NOT NULL,
+    agent TEXT,
+    message_id BIGINT,
+    sent_at DOUBLE NOT NULL
+);

@@ -1,0 +1,75 @@
+"""All the tables, as use cases see them."""
+
+from msgspec import Struct
+
+from agw_actors.domain.messages import Chat
+from agw_actors.domain.outbox import Delivery, Draft, Sent
+from agw_actors.domain.rooms import Binding, Room
+from agw_actors.domain.roster import Roster
+from agw_actors.domain.team import Agent, ChannelSettings
+from agw_actors.settings.secrets import SecretsFile
+from agw_actors.store.database import Database
+from agw_actors.store.messages import Messages
+from agw_actors.store.receipts import Receipts
+from agw_actors.store.settings import SettingsTable
+from agw_actors.store.table import LiveTable, Table
+from agw_actors.store.turns import Turns
+
+
+class PairingCode(Struct, frozen=True):
+    id: str  # The channel.
+    code: str
+    expires_at: float
+
+
+class Lease(Struct, frozen=True):
+    """The right to act as an agent or a channel. Taking it voids every earlier one."""
+
+    id: str
+    epoch: int
+
+
+class Refusal(Struct, frozen=True):
+    id: str
+    chat: Chat
+    sender_id: str
+    reason: str
+    received_at: float
+
+
+class Store:
+    """After a rollback, what this holds in memory is wrong, and a new one is made."""
+
+    def __init__(self, database: Database, secrets: SecretsFile) -> None:
+        self.agents = SettingsTable(database, "agents", Agent, secrets)
+        self.channels = SettingsTable(database, "channels", ChannelSettings, secrets)
+        self.pairing_codes = LiveTable(database, "pairing_codes", PairingCode)
+        self.leases = LiveTable(database, "leases", Lease)
+        self.rooms = LiveTable(database, "rooms", Room, load="ORDER BY created_at")
+        self.messages = Messages(database)
+        self.receipts = Receipts(database)
+        self.refusals = Table(database, "refusals", Refusal)
+        self.turns = Turns(database)
+        self.bindings = LiveTable(database, "bindings", Binding)
+        self.outbox = LiveTable(database, "outbox", Delivery)
+        self.drafts = LiveTable(database, "drafts", Draft)
+        self.sent = Table(database, "sent", Sent)
+        self._tables = [table for table in vars(self).values() if isinstance(table, Table)]
+        self._roster: tuple[object, Roster] = (None, Roster([]))
+
+    @property
+    def roster(self) -> Roster:
+        if self._roster[0] is not self.agents.masked:
+            self._roster = (self.agents.masked, Roster(self.agents.masked.values()))
+        return self._roster[1]
+
+    @property
+    def edits(self) -> int:
+        return sum([table.edits for table in self._tables])
+
+    def secrets_entries(self) -> set[str | None]:
+        return {row.secrets_entry for row in (*self.agents, *self.channels)}
+
+    def flush(self) -> None:
+        for table in self._tables:
+            table.flush()

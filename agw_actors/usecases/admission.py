@@ -1,0 +1,73 @@
+"""The door of a chat: pairing, and turning away what must not reach a transcript."""
+
+import hmac
+import secrets
+
+from agw_actors.domain import texts
+from agw_actors.domain.access import Asker
+from agw_actors.domain.commands import Invocation, parse_command
+from agw_actors.domain.messages import Chat, Inbound, storable
+from agw_actors.domain.outbox import platform_key
+from agw_actors.domain.routing import addresses_gateway
+from agw_actors.store.tables import PairingCode, Refusal
+from agw_actors.usecases import rooms
+from agw_actors.usecases.leases import announce_team
+from agw_actors.usecases.transaction import Transaction
+from agw_actors.usecases.transcript import enqueue, new_post
+
+_CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # None that look alike.
+_CODE_LENGTH = 10
+
+
+def pairing_code(tx: Transaction, channel: str) -> PairingCode:
+    """The channel's current code. Nobody is shown one that is about to expire."""
+    current = tx.store.pairing_codes.get(channel)
+    if current and current.expires_at - tx.now > tx.limits.pairing_seconds / 10:
+        return current
+    code = "".join(secrets.choice(_CODE_LETTERS) for _ in range(_CODE_LENGTH))
+    return tx.store.pairing_codes.add(PairingCode(channel, code, tx.now + tx.limits.pairing_seconds))
+
+
+def admit(tx: Transaction, inbound: Inbound, asker: Asker, chat: Chat, *, quotes_answer: bool) -> bool:
+    """Whether the message goes on to the transcript. If not, the reason is recorded."""
+    invocation = parse_command(inbound.text)
+    reply: texts.Phrase | None
+    if invocation and invocation.command and invocation.command.name == "pair":
+        reason, reply = "pairing", _pair(tx, asker, chat, invocation)
+    elif tx.standing(asker) == "stranger":
+        addressed = quotes_answer or invocation or addresses_gateway(inbound, tx.store.roster)
+        reason, reply = "stranger", texts.STRANGER if addressed and _is_first_today(tx, asker, chat) else None
+    elif inbound.size > tx.limits.message_bytes:
+        reason, reply = "too_large", texts.TOO_LARGE
+    else:
+        return True
+    key = platform_key(chat.channel, storable(inbound.id))
+    tx.store.refusals.add(Refusal(key, chat, asker.person.id, reason, tx.now))
+    if reply:
+        language = rooms.language_at_the_door(tx, chat, inbound.text, invocation)
+        text = reply(language, size=inbound.size, limit=tx.limits.message_bytes)
+        enqueue(tx, new_post(chat, None, text, asker))
+    return False
+
+
+def _pair(tx: Transaction, asker: Asker, chat: Chat, invocation: Invocation) -> texts.Phrase:
+    current = tx.store.pairing_codes.get(chat.channel)
+    typed = storable(invocation.argument).strip("`<> ").upper()
+    if (
+        not current
+        or current.expires_at < tx.now
+        or not hmac.compare_digest(typed.encode(), current.code.encode())
+    ):
+        return texts.WRONG_CODE
+    tx.store.pairing_codes.remove(chat.channel)
+    owners = tx.store.channels.masked[chat.channel].owners
+    tx.store.channels.amend(chat.channel, owners=list(dict.fromkeys((*owners, asker.person.id))))
+    announce_team(tx)
+    return texts.PAIRED
+
+
+def _is_first_today(tx: Transaction, asker: Asker, chat: Chat) -> bool:
+    day = int(tx.now // 86_400)
+    return tx.store.receipts.is_first(
+        f"stranger:{chat.channel}/{chat.chat_id}/{asker.person.id}/{day}", tx.now
+    )

@@ -1,0 +1,214 @@
+"""What an agent's actor tells the ledger. A repeated or stale report changes nothing."""
+
+import re
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import asdict, replace
+
+from agw_actors.domain import texts
+from agw_actors.domain.errors import Superseded
+from agw_actors.domain.events import WEB, AgentConfigured, Assignment, StopTurn
+from agw_actors.domain.messages import Message, storable
+from agw_actors.domain.stream import Ask, End
+from agw_actors.domain.team import Agent, Status
+from agw_actors.domain.turns import Turn, is_no_reply
+from agw_actors.store.tables import Lease
+from agw_actors.usecases import mailboxes
+from agw_actors.usecases.leases import check_lease, holder_of, set_status
+from agw_actors.usecases.prompting import binding_of
+from agw_actors.usecases.transaction import Transaction
+from agw_actors.usecases.transcript import Request, notify, send_to_chats, store_message
+
+_SILENT_TURNS_PER_SESSION = 2
+_LONGEST_ASK = 2_000
+
+
+class Claim(Struct, frozen=True):
+    """Says who reports, and on which attempt at which turn."""
+
+    lease: Lease
+    turn_id: int
+    attempt_key: str
+
+
+class Result(Struct, frozen=True):
+    end: End
+    arrived: bool = False  # The backend showed that it has the prompt.
+    silent: bool = False
+    first_token_at: float | None = None
+
+
+class Setback(Struct, frozen=True):
+    """Why a turn has to be started again."""
+
+    kind: Literal["unreachable", "interrupted", "session_gone"]
+    cause: str = ""
+
+
+class OpenWork(Struct, frozen=True):
+    configured: AgentConfigured
+    assignments: list[Assignment]
+    stops: list[StopTurn]
+
+
+def configuration_of(tx: Transaction, name: str) -> AgentConfigured:
+    return AgentConfigured(Agent.model_validate(tx.store.agents.revealed(name)), tx.limits)
+
+
+def resume_agent(tx: Transaction, lease: Lease) -> OpenWork:
+    """No turn starts from now until the actor has reported on its backend."""
+    name = _agent_of(tx, lease)
+    set_status(tx, lease.id, None)
+    mailbox = tx.store.turns.mailbox(name)
+    return OpenWork(
+        configuration_of(tx, name),
+        [mailboxes.assignment_for(tx, turn) for turn in mailbox if turn.state == "running"],
+        [mailboxes.stop_order(turn) for turn in mailbox if turn.state == "stopping"],
+    )
+
+
+def report_backend(tx: Transaction, lease: Lease, status: Status) -> None:
+    name = _agent_of(tx, lease)
+    set_status(tx, lease.id, replace(status, detail=storable(status.detail)))
+    if status.state == "offline":
+        mailboxes.hold_turns(tx, name)
+        return
+    mailboxes.start_turns(tx, name)
+    # Those that started keep the mark: if they bounce, the outage was not over.
+    for turn in tx.store.turns.mailbox(name):
+        if turn.state == "queued" and turn.blocked_since is not None:
+            tx.store.turns.change(turn, blocked_since=None)
+
+
+def bind_session(tx: Transaction, claim: Claim, session_id: str) -> None:
+    if turn := _claimed(tx, claim):
+        tx.store.turns.change(turn, session_id=session_id)
+        binding = binding_of(tx, turn.room_id, turn.agent)
+        tx.store.bindings.add(replace(binding.without_session(), session_id=session_id))
+
+
+def report_refusal(tx: Transaction, claim: Claim, ask: Ask) -> None:
+    turn = _claimed(tx, claim)
+    if turn and tx.store.receipts.is_first(f"ask:{turn.id}/{ask.id}", tx.now):
+        phrase = texts.PERMISSION_REFUSED if ask.kind == "permission" else texts.QUESTION_PASSED_ON
+        notify(tx, Request.behind(tx, turn), phrase, agent=turn.agent, text=_fenced(ask.text[:_LONGEST_ASK]))
+
+
+def finish_turn(tx: Transaction, claim: Claim, result: Result) -> None:
+    turn = _claimed(tx, claim)
+    if turn is None:
+        return
+    end, request = result.end, Request.behind(tx, turn)
+    measures = {"first_token_at": result.first_token_at, **asdict(end.usage)}
+    if turn.state == "stopping":
+        mailboxes.end_turn(tx, turn, "cancelled", **measures)
+    elif cause := _why_failed(tx, request, result):
+        mailboxes.fail_turn(tx, turn, storable(cause), **measures)
+    elif is_no_reply(end.text):
+        mailboxes.end_turn(tx, turn, "completed", **measures)
+    else:
+        answer = _post_answer(tx, request, turn, end.text)
+        mailboxes.end_turn(tx, turn, "completed", answered=True, **measures)
+        _delegate(tx, request, turn, answer)
+    _update_binding(tx, request, turn, result)
+    mailboxes.start_turns(tx, turn.agent)
+    mailboxes.settle(tx, turn.room_id, turn.request_id)
+
+
+def retry_turn(tx: Transaction, claim: Claim, setback: Setback) -> None:
+    """Puts a turn back at the head of its room's queue."""
+    turn = _claimed(tx, claim)
+    if turn is None:
+        return
+    request = Request.behind(tx, turn)
+    interruptions = turn.interruptions + (setback.kind == "interrupted")
+    if turn.state == "stopping" or interruptions >= tx.limits.attempts:
+        cause = texts.KEPT_BREAKING(tx.language(request.room), count=interruptions)
+        finish_turn(tx, claim, Result(End("failed", error=cause)))
+        return
+    blocked_since = turn.blocked_since if setback.kind == "unreachable" else None
+    tx.store.turns.change(turn, state="queued", interruptions=interruptions, blocked_since=blocked_since)
+    tx.emit(WEB, mailboxes.turn_event(turn, "queued", position=1))
+    if setback.kind == "unreachable":
+        report_backend(tx, claim.lease, Status("offline", setback.cause))
+        return
+    if setback.kind == "session_gone":
+        _replace_session(tx, request, turn)
+    elif tx.traits(turn.agent).runs_tools:
+        notify(tx, request, texts.INTERRUPTED, agent=turn.agent)
+    mailboxes.start_turns(tx, turn.agent)
+
+
+def _agent_of(tx: Transaction, lease: Lease) -> str:
+    check_lease(tx, lease)
+    if (name := holder_of(lease)) not in tx.store.roster.agents:
+        raise Superseded(f"The agent {name} has been removed.")
+    return name
+
+
+def _claimed(tx: Transaction, claim: Claim) -> Turn | None:
+    check_lease(tx, claim.lease)
+    turn = tx.store.turns.get(claim.turn_id)
+    return turn if turn and turn.state != "queued" and turn.attempt_key == claim.attempt_key else None
+
+
+def _why_failed(tx: Transaction, request: Request, result: Result) -> str | None:
+    language = tx.language(request.room)
+    if result.silent:
+        return texts.SILENT(language, duration=texts.duration(language, tx.limits.silence_seconds))
+    if result.end.outcome != "completed":
+        return result.end.error or texts.STOPPED_ELSEWHERE(language)
+    return None if result.end.text.strip() else texts.EMPTY_ANSWER(language)
+
+
+def _post_answer(tx: Transaction, request: Request, turn: Turn, text: str) -> Message:
+    answer = store_message(
+        tx,
+        request.room,
+        "agent",
+        turn.agent,
+        text,
+        request_id=request.id,
+        turn_id=turn.id,
+        answers_id=turn.cause_id,
+    )
+    send_to_chats(tx, request, answer)
+    return answer
+
+
+def _delegate(tx: Transaction, request: Request, turn: Turn, answer: Message) -> None:
+    others = [agent for agent in tx.store.roster.mentioned_in(answer.content) if agent.name != turn.agent]
+    if not others:
+        return
+    limit = tx.limits.turns_per_task_request if request.room.kind == "task" else tx.limits.turns_per_request
+    left = max(0, limit - len(tx.store.turns.of_request(request.id)))
+    delegators = tuple(dict.fromkeys((*turn.delegators, turn.agent)))
+    for agent in others[:left]:
+        mailboxes.give_turn(tx, request, agent, answer.id, delegators)
+    if len(others) > left and tx.store.receipts.is_first(f"limit:{request.id}", tx.now):
+        notify(tx, request, texts.TURN_LIMIT, limit=limit)
+
+
+def _update_binding(tx: Transaction, request: Request, turn: Turn, result: Result) -> None:
+    binding = binding_of(tx, turn.room_id, turn.agent)
+    if turn.session_id is None or binding.session_id != turn.session_id:
+        return  # The backend keeps no sessions, or `/new` has replaced this one.
+    if result.arrived:
+        seen_id = max(binding.seen_id, turn.cause_id)
+        binding = replace(binding, seen_id=seen_id, briefing_digest=turn.briefing_digest)
+    binding = replace(binding, silent_turns=binding.silent_turns + 1 if result.silent else 0)
+    tx.store.bindings.add(binding)
+    if binding.silent_turns >= _SILENT_TURNS_PER_SESSION:
+        _replace_session(tx, request, turn)
+
+
+def _replace_session(tx: Transaction, request: Request, turn: Turn) -> None:
+    tx.store.bindings.add(binding_of(tx, turn.room_id, turn.agent).without_session())
+    notify(tx, request, texts.SESSION_REPLACED, agent=turn.agent)
+
+
+def _fenced(text: str) -> str:
+    """An agent's words inside AGW's own notice must not be able to pass for AGW's."""
+    fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 3)
+    return f"{fence}\n{text}\n{fence}"

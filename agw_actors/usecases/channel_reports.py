@@ -1,0 +1,114 @@
+"""What a channel's actor tells the ledger about its connection and its share of the outbox."""
+
+from typing import Any
+
+from msgspec import Struct
+
+from agw_actors.domain import texts
+from agw_actors.domain.errors import Superseded
+from agw_actors.domain.outbox import Delivery, Draft, Sent, platform_key
+from agw_actors.domain.team import Status
+from agw_actors.store.tables import Lease
+from agw_actors.usecases.leases import check_lease, holder_of, set_status
+from agw_actors.usecases.mailboxes import drafts_for
+from agw_actors.usecases.transaction import Transaction
+from agw_actors.usecases.transcript import GATEWAY, store_message
+
+
+class OpenPosts(Struct, frozen=True):
+    settings: dict[str, Any]  # With its secrets.
+    drafts: list[Draft]
+    deliveries: list[Delivery]
+
+
+def resume_channel(tx: Transaction, lease: Lease) -> OpenPosts:
+    name = _channel_of(tx, lease)
+    wanted = [draft for turn in tx.store.turns if turn.state == "running" for draft in drafts_for(tx, turn)]
+    drafts = {draft.id: draft for draft in (*wanted, *tx.store.drafts)}
+    return OpenPosts(
+        tx.store.channels.revealed(name),
+        [draft for draft in drafts.values() if draft.post.chat.channel == name],
+        [delivery for delivery in tx.store.outbox if delivery.post.chat.channel == name],
+    )
+
+
+def report_connection(tx: Transaction, lease: Lease, status: Status) -> None:
+    _channel_of(tx, lease)
+    set_status(tx, lease.id, status)
+
+
+def begin_draft(tx: Transaction, lease: Lease, draft: Draft) -> bool:
+    """False if the turn has ended meanwhile. The draft must then not be shown: nothing would finish it."""
+    check_lease(tx, lease)
+    if tx.store.turns.get(draft.turn_id) is None:
+        return False
+    tx.store.drafts.add(draft)
+    return True
+
+
+def report_draft_shown(tx: Transaction, lease: Lease, draft_id: str, platform_id: str) -> None:
+    check_lease(tx, lease)
+    draft = tx.store.drafts.get(draft_id)
+    if draft is None or draft.shown_as:
+        return
+    tx.store.drafts.change(draft, shown_as=platform_id)
+    if turn := tx.store.turns.get(draft.turn_id):
+        key = platform_key(holder_of(lease), platform_id)
+        tx.store.sent.add(
+            Sent(id=key, room_id=turn.room_id, agent=turn.agent, message_id=None, sent_at=tx.now)
+        )
+
+
+def report_piece_sent(
+    tx: Transaction, lease: Lease, sent: Delivery, platform_id: str | None, *, last: bool
+) -> None:
+    """`sent.pieces_sent` counts this piece too."""
+    delivery = _pending(tx, lease, sent)
+    if delivery is None or delivery.pieces_sent >= sent.pieces_sent:
+        return
+    if platform_id and delivery.room_id:
+        tx.store.sent.add(
+            Sent(
+                id=platform_key(holder_of(lease), platform_id),
+                room_id=delivery.room_id,
+                agent=delivery.post.author if delivery.turn_id else None,
+                message_id=delivery.message_id,
+                sent_at=tx.now,
+            )
+        )
+    if last:
+        _remove(tx, delivery)
+    else:
+        tx.store.outbox.change(delivery, pieces_sent=sent.pieces_sent)
+
+
+def report_undeliverable(tx: Transaction, lease: Lease, failed: Delivery, cause: str) -> None:
+    """The message stays in the transcript, where the web shows why the chat did not get it."""
+    delivery = _pending(tx, lease, failed)
+    if delivery is None:
+        return
+    _remove(tx, delivery)
+    if delivery.room_id and delivery.message_id and (message := tx.store.messages.get(delivery.message_id)):
+        room = tx.store.rooms[delivery.room_id]
+        text = texts.UNDELIVERED(tx.language(room), sender=message.sender, cause=cause)
+        store_message(tx, room, "system", GATEWAY, text, request_id=message.request_id, heard=False)
+
+
+def _channel_of(tx: Transaction, lease: Lease) -> str:
+    check_lease(tx, lease)
+    if (name := holder_of(lease)) not in tx.store.channels.masked:
+        raise Superseded(f"The channel {name} has been removed.")
+    return name
+
+
+def _pending(tx: Transaction, lease: Lease, reported: Delivery) -> Delivery | None:
+    check_lease(tx, lease)
+    delivery = tx.store.outbox.get(reported.id)
+    # The id of a finished delivery may be used again after a restart; its key never is.
+    return delivery if delivery and delivery.post.key == reported.post.key else None
+
+
+def _remove(tx: Transaction, delivery: Delivery) -> None:
+    tx.store.outbox.remove(delivery.id)
+    if delivery.turn_id:
+        tx.store.drafts.remove(Draft.id_of(delivery.turn_id, delivery.post))

@@ -1,0 +1,44 @@
+"""The chat commands. They run at once, in the transaction that accepts them, and never wait in a mailbox."""
+
+from collections.abc import Callable
+
+from agw_actors.domain import texts
+from agw_actors.domain.commands import Invocation
+from agw_actors.usecases.commands import access, information, work
+from agw_actors.usecases.commands.call import Call, Misuse
+from agw_actors.usecases.transaction import Transaction
+from agw_actors.usecases.transcript import Request, notify
+
+_HANDLERS: dict[str, Callable[[Call], None]] = {
+    "users": information.users,
+    "status": information.status,
+    "help": information.help_,
+    "@all": work.to_all,
+    "cancel": work.cancel,
+    "cancelAll": work.cancel_all,
+    "new": work.new_sessions,
+    "quiet": access.quiet,
+    "pair": access.pair,
+    "allow": access.allow,
+    "disallow": access.disallow,
+}
+
+
+def as_transcribed(invocation: Invocation, text: str) -> tuple[str, bool]:
+    """What the transcript keeps of a command, and whether agents hear it."""
+    name = invocation.command.name if invocation.command else invocation.nearest
+    if name in ("pair", "配对"):
+        return f"/{invocation.typed}", False  # Its code, also after a typo, may still work.
+    return text, invocation.command is not None and name == "@all"
+
+
+def run(tx: Transaction, request: Request, invocation: Invocation) -> None:
+    if invocation.command is None:
+        phrase = texts.NEAREST_COMMAND if invocation.nearest else texts.UNKNOWN_COMMAND
+        notify(tx, request, phrase, typed=invocation.typed, nearest=invocation.nearest)
+        return
+    call = Call(tx, request, invocation.command, invocation.argument)
+    try:
+        _HANDLERS[invocation.command.name](call)
+    except Misuse as misuse:
+        call.say(str(misuse))

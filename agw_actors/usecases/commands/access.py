@@ -1,0 +1,58 @@
+"""Commands that say who is heard in a chat."""
+
+from agw_actors.domain import texts
+from agw_actors.usecases.commands.call import Call
+from agw_actors.usecases.leases import announce_team
+from agw_actors.usecases.rooms import quiet_room
+
+_SWITCH = {"on": True, "开": True, "开启": True, "off": False, "关": False, "关闭": False}
+
+
+def quiet(call: Call) -> None:
+    room = quiet_room(call.tx, call.room)
+    wanted = _SWITCH.get(call.argument.lower()) if call.argument else room.quiet
+    if wanted is None:
+        raise call.usage()
+    call.tx.store.rooms.change(room, quiet=wanted)
+    call.reply(texts.QUIET_ON if wanted else texts.QUIET_OFF)
+
+
+def pair(call: Call) -> None:
+    """In a chat, pairing happens at the door. Only the web gets this far."""
+    raise call.misuse(texts.CHATS_ONLY)
+
+
+def allow(call: Call) -> None:
+    if call.argument:
+        _open_agents(call, opened=True)
+    else:
+        _admit_members(call, admitted=True)
+        call.tx.store.rooms.change(quiet_room(call.tx, call.room), quiet=True)
+        call.reply(texts.ALLOWED)
+
+
+def disallow(call: Call) -> None:
+    if call.argument:
+        _open_agents(call, opened=False)
+    else:
+        _admit_members(call, admitted=False)
+        call.reply(texts.DISALLOWED)
+
+
+def _admit_members(call: Call, *, admitted: bool) -> None:
+    chat, channels = call.chat_of_owner(), call.tx.store.channels
+    allowed = channels.masked[chat.channel].allowed_chats
+    channels.amend(chat.channel, allowed_chats=_switched(allowed, chat.chat_id, admitted))
+    announce_team(call.tx)
+
+
+def _open_agents(call: Call, *, opened: bool) -> None:
+    chat = call.chat_of_owner()
+    for agent in call.named_agents():
+        call.tx.store.agents.amend(agent.name, open_chats=_switched(agent.open_chats, chat.chat_id, opened))
+        call.reply(texts.AGENT_OPENED if opened else texts.AGENT_CLOSED, agent=agent.name)
+    announce_team(call.tx)
+
+
+def _switched(chats: tuple[str, ...], chat_id: str, on: bool) -> list[str]:
+    return [other for other in chats if other != chat_id] + [chat_id] * on

@@ -1,0 +1,56 @@
+"""One use of a command, and the checks that commands share."""
+
+import re
+
+from agw_actors.domain import texts
+from agw_actors.domain.commands import Command
+from agw_actors.domain.messages import Chat
+from agw_actors.domain.team import Agent
+from agw_actors.usecases.transaction import Transaction
+from agw_actors.usecases.transcript import Request, say
+
+_BETWEEN_NAMES = re.compile(r"[\s,，、]+")
+
+
+class Misuse(Exception):
+    """The command does nothing, and answers with this message."""
+
+
+class Call:
+    def __init__(self, tx: Transaction, request: Request, command: Command, argument: str) -> None:
+        self.tx = tx
+        self.request = request
+        self.room = request.room
+        self.command = command
+        self.argument = argument
+        self.language = tx.language(request.room)
+        self.by_owner = tx.standing(request.asker) == "owner"
+
+    def say(self, text: str, *, heard: bool = False) -> None:
+        say(self.tx, self.request, text, heard=heard)
+
+    def reply(self, phrase: texts.Phrase, /, **values: object) -> None:
+        self.say(phrase(self.language, **values))
+
+    def misuse(self, phrase: texts.Phrase, /, **values: object) -> Misuse:
+        return Misuse(phrase(self.language, **values))
+
+    def usage(self) -> Misuse:
+        return self.misuse(texts.USAGE, usage=self.command.usage(self.language))
+
+    def named_agents(self) -> list[Agent]:
+        roster = self.tx.store.roster
+        agents = {}
+        for typed in filter(None, _BETWEEN_NAMES.split(self.argument)):
+            if (agent := roster.find(typed)) is None:
+                known = ", ".join(roster.agents) or texts.NONE(self.language)
+                raise self.misuse(texts.UNKNOWN_AGENT, typed=typed[:40], agents=known)
+            agents[agent.name] = agent
+        return list(agents.values())
+
+    def chat_of_owner(self) -> Chat:
+        if not self.by_owner:
+            raise self.misuse(texts.OWNERS_ONLY)
+        if self.room.chat is None or self.room.chat.channel not in self.tx.store.channels.masked:
+            raise self.misuse(texts.CHATS_ONLY)
+        return self.room.chat

@@ -1,0 +1,221 @@
+"""Giving turns, starting them and ending them.
+
+A turn that can start at once is stored as started in the transaction that creates it, so a message
+costs one commit before its agent sees it.
+"""
+
+import uuid
+from collections.abc import Iterable
+from typing import Any
+
+from msgspec.structs import replace
+
+from agw_actors.domain import texts
+from agw_actors.domain.access import why_not_served
+from agw_actors.domain.briefing import briefing_for
+from agw_actors.domain.events import (
+    WEB,
+    Assignment,
+    RequestEnded,
+    StopTurn,
+    TurnEvent,
+    agent_topic,
+    channel_topic,
+)
+from agw_actors.domain.outbox import Draft
+from agw_actors.domain.stream import Outcome
+from agw_actors.domain.team import Agent
+from agw_actors.domain.turns import Turn, place_in_queue, startable
+from agw_actors.usecases.prompting import binding_of, prompt_for
+from agw_actors.usecases.transaction import STARTING, Transaction
+from agw_actors.usecases.transcript import Request, enqueue, notify, posts_for, say
+
+_NOT_SERVED = {"limited": texts.AGENT_LIMITED, "owners_only": texts.AGENT_FOR_OWNERS}
+
+
+def give_turn(
+    tx: Transaction, request: Request, agent: Agent, cause_id: int, delegators: tuple[str, ...] = ()
+) -> None:
+    """Or tells the room why not."""
+    turn = tx.store.turns.add(
+        Turn(
+            id=tx.store.turns.next_id(),
+            room_id=request.room.id,
+            agent=agent.name,
+            request_id=request.id,
+            cause_id=cause_id,
+            asker=request.asker,
+            delegators=delegators,
+            created_at=tx.now,
+        )
+    )
+    if obstacle := _obstacle(tx, turn):
+        _refuse(tx, turn, obstacle)
+        return
+    if len(tx.store.turns.mailbox(agent.name)) > tx.limits.queued_turns + agent.max_parallel:
+        _refuse(tx, turn, texts.QUEUE_FULL)
+        return
+    start_turns(tx, agent.name)
+    if tx.store.turns[turn.id].state == "queued":
+        _announce_wait(tx, request, agent, turn)
+
+
+def start_turns(tx: Transaction, name: str) -> None:
+    """Starts all that the agent's mailbox allows now."""
+    if tx.agent_status(name).state != "online":
+        return
+    while turns := startable(tx.store.turns.mailbox(name), tx.store.roster.agents[name].max_parallel):
+        for turn in turns:
+            if obstacle := _obstacle(tx, turn):  # The asker's rights may have changed while it waited.
+                _refuse(tx, turn, obstacle)
+                settle(tx, turn.room_id, turn.request_id)
+            else:
+                _start(tx, turn)
+
+
+def hold_turns(tx: Transaction, name: str) -> None:
+    """For an agent whose backend is down: tells each room once, and fails what has waited too long."""
+    cause = tx.agent_status(name).detail
+    mailbox = tx.store.turns.mailbox(name)
+    told = {turn.room_id for turn in mailbox if turn.blocked_since is not None}
+    for turn in mailbox:
+        request = Request.behind(tx, turn)
+        if turn.blocked_since is None:
+            tx.store.turns.change(turn, blocked_since=tx.now)
+            if turn.room_id not in told:
+                told.add(turn.room_id)
+                notify(tx, request, texts.BACKEND_DOWN, agent=name, cause=cause.rstrip("."))
+        elif turn.state == "queued" and tx.now - turn.blocked_since >= tx.limits.offline_seconds:
+            language = tx.language(request.room)
+            waited = texts.duration(language, tx.limits.offline_seconds)
+            fail_turn(tx, turn, texts.STAYED_DOWN(language, duration=waited, cause=cause))
+            settle(tx, turn.room_id, turn.request_id)
+
+
+def cancel_turns(tx: Transaction, turns: Iterable[Turn]) -> None:
+    for turn in turns:
+        if turn.state == "queued":
+            end_turn(tx, turn, "cancelled")
+            settle(tx, turn.room_id, turn.request_id)
+        elif turn.state == "running":
+            tx.store.turns.change(turn, state="stopping")
+            tx.emit(agent_topic(turn.agent), stop_order(turn))
+
+
+def dismiss(tx: Transaction, name: str, reason: texts.Phrase) -> None:
+    """Ends all of an agent's turns without waiting for its actor, which is about to go."""
+    told = set()
+    for turn in tx.store.turns.mailbox(name):
+        if turn.state == "running":
+            tx.emit(agent_topic(name), stop_order(turn))
+        request = Request.behind(tx, turn)
+        text = reason(tx.language(request.room), agent=name)
+        if turn.room_id not in told:
+            told.add(turn.room_id)
+            say(tx, request, text)
+        end_turn(tx, turn, "cancelled", error=text)
+        settle(tx, turn.room_id, turn.request_id)
+
+
+def fail_turn(tx: Transaction, turn: Turn, cause: str, **fields: Any) -> None:
+    end_turn(tx, turn, "failed", error=cause, **fields)
+    notify(tx, Request.behind(tx, turn), texts.FAILED, agent=turn.agent, cause=cause)
+
+
+def end_turn(tx: Transaction, turn: Turn, outcome: Outcome, *, answered: bool = False, **fields: Any) -> None:
+    tx.store.turns.change(turn, state=outcome, ended_at=tx.now, **fields)
+    event = turn_event(turn, "ended", outcome=outcome)
+    for topic in _watchers(tx, turn):
+        tx.emit(topic, event)
+    for draft in tx.store.drafts:
+        if draft.turn_id == turn.id and not answered:
+            note = texts.DRAFT_STOPPED(tx.language(tx.store.rooms[turn.room_id]))
+            enqueue(tx, replace(draft.post, text=note), turn_id=turn.id, closes_draft=True)
+
+
+def settle(tx: Transaction, room_id: str, request_id: int) -> None:
+    """Call this last: it announces the request's end if nothing more will come of it."""
+    if not tx.store.turns.has_open(request_id):
+        tx.emit(WEB, RequestEnded(room_id, request_id))
+
+
+def assignment_for(tx: Transaction, turn: Turn) -> Assignment:
+    return Assignment(
+        room_id=turn.room_id,
+        turn_id=turn.id,
+        request_id=turn.request_id,
+        attempt_key=turn.attempt_key or "",
+        session_id=turn.session_id,
+        room_name=tx.store.rooms[turn.room_id].name,
+        prompt=prompt_for(tx, turn),
+        watchers=_watchers(tx, turn),
+    )
+
+
+def drafts_for(tx: Transaction, turn: Turn) -> list[Draft]:
+    """Where the turn's text is to stream. A draft is stored only once a channel has begun it."""
+    posts = posts_for(tx, Request.behind(tx, turn), turn.agent, "")
+    drafts = [Draft(id=Draft.id_of(turn.id, post), turn_id=turn.id, post=post) for post in posts]
+    return [tx.store.drafts.get(draft.id) or draft for draft in drafts]
+
+
+def stop_order(turn: Turn) -> StopTurn:
+    return StopTurn(turn.id, turn.attempt_key or "", turn.session_id)
+
+
+def turn_event(turn: Turn, kind: Any, **fields: Any) -> TurnEvent:
+    return TurnEvent(
+        room_id=turn.room_id,
+        turn_id=turn.id,
+        request_id=turn.request_id,
+        agent=turn.agent,
+        kind=kind,
+        **fields,
+    )
+
+
+def _start(tx: Transaction, turn: Turn) -> None:
+    turn = tx.store.turns.change(
+        turn,
+        state="running",
+        started_at=tx.now,
+        attempt=turn.attempt + 1,
+        attempt_key=uuid.uuid4().hex,
+        session_id=binding_of(tx, turn.room_id, turn.agent).session_id,
+        briefing_digest=briefing_for(tx.store.roster, turn.agent).digest,
+    )
+    tx.emit(agent_topic(turn.agent), assignment_for(tx, turn))
+    tx.emit(WEB, turn_event(turn, "started"))
+    for draft in drafts_for(tx, turn):
+        tx.emit(channel_topic(draft.post.chat.channel), draft)
+
+
+def _announce_wait(tx: Transaction, request: Request, agent: Agent, turn: Turn) -> None:
+    mailbox = tx.store.turns.mailbox(agent.name)
+    place = place_in_queue(mailbox, turn)
+    tx.emit(WEB, turn_event(turn, "queued", position=place))
+    status = tx.agent_status(agent.name)
+    if status.state == "offline" and status != STARTING:
+        hold_turns(tx, agent.name)
+    elif not turn.delegators and turn not in startable(mailbox, agent.max_parallel):
+        notify(tx, request, texts.QUEUED, agent=agent.name, place=place)
+
+
+def _obstacle(tx: Transaction, turn: Turn) -> texts.Phrase | None:
+    agent = tx.store.roster.agents[turn.agent]
+    if not agent.enabled:
+        return texts.DISABLED
+    reason = why_not_served(agent, tx.traits(agent.name), turn.asker, tx.standing(turn.asker))
+    return _NOT_SERVED[reason] if reason else None
+
+
+def _refuse(tx: Transaction, turn: Turn, reason: texts.Phrase) -> None:
+    request = Request.behind(tx, turn)
+    text = reason(tx.language(request.room), agent=turn.agent, limit=tx.limits.queued_turns)
+    end_turn(tx, turn, "failed", error=text)
+    say(tx, request, text)
+
+
+def _watchers(tx: Transaction, turn: Turn) -> tuple[str, ...]:
+    chat = tx.store.rooms[turn.room_id].chat
+    return (WEB, channel_topic(chat.channel)) if chat else (WEB,)

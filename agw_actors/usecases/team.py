@@ -1,0 +1,200 @@
+"""Adding, changing and removing agents and channels. Their actors follow at once."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any, TypeVar
+
+from pydantic import TypeAdapter, ValidationError
+
+from agw_actors.domain import texts
+from agw_actors.domain.errors import Conflict, Invalid, NotFound, Refused, describe_problems
+from agw_actors.domain.events import Reconnect, agent_topic, channel_topic
+from agw_actors.domain.team import Agent, ChannelSettings, Settings
+from agw_actors.settings.secrets import MASK
+from agw_actors.store.settings import SettingsTable
+from agw_actors.usecases import mailboxes
+from agw_actors.usecases.agent_reports import configuration_of
+from agw_actors.usecases.leases import announce_team, set_status, void_lease
+from agw_actors.usecases.transaction import Transaction
+
+S = TypeVar("S", bound=Settings)
+SettingsTypes = Callable[[str], type[ChannelSettings]]  # By channel type.
+
+_RESERVED_NAMES = ("all", "所有", "所有人", "agw", "admin")
+_ACCESS_FIELDS = {"owners", "allowed_chats"}
+
+
+def add_agent(tx: Transaction, fields: dict[str, Any]) -> str:
+    agent = _checked_agent(tx, _validated(Agent, fields))
+    demo_team = [name for name in tx.store.roster.agents if tx.traits(name).scripted]
+    leaving = [] if tx.gateway.traits_of(agent.type).scripted else demo_team
+    _check_names_are_free(tx, agent, ignoring=leaving)
+    for name in leaving:
+        remove_agent(tx, name)
+    _save_agent(tx, agent.model_copy(update={"is_master": True}) if leaving else agent)
+    return agent.name
+
+
+def add_demo_team(tx: Transaction, team: Sequence[Agent]) -> None:
+    """Only to a home that has no agents."""
+    if not tx.store.roster.agents:
+        for agent in team:
+            _save_agent(tx, agent)
+
+
+def change_agent(tx: Transaction, name: str, changes: dict[str, Any]) -> None:
+    agent = _checked_agent(tx, _validated(Agent, _changed(tx.store.agents, "agent", name, changes)))
+    _check_names_are_free(tx, agent, ignoring=[name])
+    before = tx.store.roster.agents[name]
+    if before.enabled and not agent.enabled:
+        mailboxes.dismiss(tx, name, texts.DISABLED)
+        void_lease(tx, agent_topic(name))
+    if (before.type, before.workspace) != (agent.type, agent.workspace):
+        for binding in tx.store.bindings:
+            if binding.agent == name:
+                tx.store.bindings.add(binding.without_session())
+    _save_agent(tx, agent)
+    mailboxes.start_turns(tx, name)
+
+
+def remove_agent(tx: Transaction, name: str) -> None:
+    _require(tx.store.agents, "agent", name)
+    mailboxes.dismiss(tx, name, texts.REMOVED)
+    for binding in tx.store.bindings:
+        if binding.agent == name:
+            tx.store.bindings.remove(binding.id)
+    tx.store.agents.delete(name)
+    void_lease(tx, agent_topic(name))
+
+
+def add_channel(tx: Transaction, fields: dict[str, Any], settings_types: SettingsTypes) -> str:
+    channel = _checked_channel(tx, fields, settings_types)
+    if channel.name in tx.store.channels.masked:
+        raise Conflict(f"There is already a channel called {channel.name}.")
+    tx.store.channels.save(channel, tx.now)
+    announce_team(tx)
+    return channel.name
+
+
+def change_channel(
+    tx: Transaction, name: str, changes: dict[str, Any], settings_types: SettingsTypes
+) -> None:
+    channel = _checked_channel(tx, _changed(tx.store.channels, "channel", name, changes), settings_types)
+    before = tx.store.channels.revealed(name)
+    tx.store.channels.save(channel, tx.now)
+    connection = channel.model_dump(mode="json", exclude=_ACCESS_FIELDS)
+    if any(before.get(field) != value for field, value in connection.items()):
+        tx.emit(channel_topic(name), Reconnect())
+        set_status(tx, channel_topic(name), None)
+    announce_team(tx)
+
+
+def remove_channel(tx: Transaction, name: str) -> None:
+    """Its rooms' transcripts stay."""
+    _require(tx.store.channels, "channel", name)
+    for table in (tx.store.outbox, tx.store.drafts):
+        for row in table:
+            if row.post.chat.channel == name:
+                table.remove(row.id)
+    tx.store.pairing_codes.remove(name)
+    tx.store.channels.delete(name)
+    tx.emit(channel_topic(name), Reconnect())
+    void_lease(tx, channel_topic(name))
+
+
+def apply_team(
+    tx: Transaction,
+    agents: list[dict[str, Any]],
+    channels: list[dict[str, Any]],
+    settings_types: SettingsTypes,
+) -> list[str]:
+    """Adds those that are new and changes those that exist. If one is refused, the ledger undoes the rest."""
+    done: dict[str, str] = {}
+    for noun, entries, table, add, change in (
+        ("agent", agents, tx.store.agents, add_agent, change_agent),
+        (
+            "channel",
+            channels,
+            tx.store.channels,
+            partial(add_channel, settings_types=settings_types),
+            partial(change_channel, settings_types=settings_types),
+        ),
+    ):
+        for number, fields in enumerate(entries, 1):
+            name = str(fields.get("name") or "").strip()
+            label = f"{noun} {name or f'number {number}'}"
+            try:
+                if label in done:
+                    raise Invalid("it is given twice.")
+                if name in table.masked:
+                    change(tx, name, fields | {"name": name})
+                    done[label] = f"Updated {label}."
+                else:
+                    add(tx, fields)
+                    done[label] = f"Added {label}."
+            except Refused as refusal:
+                raise type(refusal)(f"Nothing was applied. In {label}: {refusal}") from None
+    if len(masters := [agent["name"] for agent in agents if _says_master(agent)]) > 1:
+        raise Invalid(f"Nothing was applied. Only one agent can be the master, not {' and '.join(masters)}.")
+    return list(done.values())
+
+
+def _says_master(fields: dict[str, Any]) -> bool:
+    return TypeAdapter(bool).validate_python(fields.get("is_master") or False)
+
+
+def _save_agent(tx: Transaction, agent: Agent) -> None:
+    master = tx.store.roster.master
+    if agent.is_master and master and master.name != agent.name:
+        tx.store.agents.amend(master.name, is_master=False)
+    tx.store.agents.save(agent, tx.now)
+    tx.emit(agent_topic(agent.name), configuration_of(tx, agent.name))
+    announce_team(tx)
+
+
+def _checked_agent(tx: Transaction, agent: Agent) -> Agent:
+    if missing := [field for field in tx.gateway.traits_of(agent.type).needs if not getattr(agent, field)]:
+        raise Invalid(f"An agent of type {agent.type} needs: {', '.join(missing)}.")
+    if reserved := [name for name in agent.names if name.lower() in _RESERVED_NAMES]:
+        raise Invalid(f"The name {reserved[0]} is reserved.")
+    return agent
+
+
+def _check_names_are_free(tx: Transaction, agent: Agent, *, ignoring: list[str]) -> None:
+    for name in agent.names:
+        if (other := tx.store.roster.find(name)) and other.name not in ignoring:
+            raise Conflict(f"The name {name} is taken by the agent {other.name}.")
+
+
+def _checked_channel(
+    tx: Transaction, fields: dict[str, Any], settings_types: SettingsTypes
+) -> ChannelSettings:
+    settings_type = settings_types(_validated(ChannelSettings, fields).type)
+    channel = _validated(settings_type, fields)
+    for other in tx.store.channels.masked.values():
+        rival = (
+            other.name != channel.name and other.type == channel.type and other.enabled and channel.enabled
+        )
+        if rival and settings_type.model_validate(other.model_dump()).account == channel.account:
+            raise Conflict(f"The channel {other.name} already connects as {channel.account}.")
+    return channel
+
+
+def _changed(table: SettingsTable[Any], noun: str, name: str, changes: dict[str, Any]) -> dict[str, Any]:
+    _require(table, noun, name)
+    if changes.get("name", name) != name:
+        raise Invalid(f"The {noun} {name} cannot be renamed.")
+    # A client that sends back what it read sends the mask, and means the secret to stay.
+    return table.revealed(name) | {field: value for field, value in changes.items() if value != MASK}
+
+
+def _require(table: SettingsTable[Any], noun: str, name: str) -> None:
+    if name not in table.masked:
+        raise NotFound(f"There is no {noun} called {name[:80]!r}.")
+
+
+def _validated(settings_type: type[S], fields: dict[str, Any]) -> S:
+    try:
+        return settings_type.model_validate(fields)
+    except ValidationError as error:
+        raise Invalid(describe_problems(error.errors())) from None

@@ -1,0 +1,71 @@
+"""What a use case is handed: the tables, the time, the settings, and a way to announce what it did.
+
+A use case is a function whose first parameter is a `Transaction`. It may be run again after a failure,
+so it must have no effect outside the ledger. To say no, it raises `Refused`, best before it changes anything.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from agw_actors.domain.access import Asker, Standing, standing_of
+from agw_actors.domain.errors import NotFound
+from agw_actors.domain.events import Addressed, Event, agent_topic, channel_topic
+from agw_actors.domain.language import Language
+from agw_actors.domain.rooms import Room
+from agw_actors.domain.team import Status, Traits
+from agw_actors.settings.config import Config, ConfigFile
+from agw_actors.settings.secrets import SecretsFile
+from agw_actors.store.tables import Store
+
+STARTING = Status("offline", "starting")
+
+
+@dataclass
+class Gateway:
+    """What the ledger knows beside its tables. None of it needs to outlive the process."""
+
+    config_file: ConfigFile
+    config: Config
+    secrets: SecretsFile
+    traits_of: Callable[[str], Traits]  # By backend type.
+    started_at: float
+    statuses: dict[str, Status] = field(default_factory=dict)  # By topic, as the actors last reported.
+
+
+class Transaction:
+    def __init__(self, store: Store, gateway: Gateway, now: float) -> None:
+        self.store = store
+        self.gateway = gateway
+        self.now = now
+        self.limits = gateway.config.limits
+        self.events: list[Addressed] = []
+
+    def emit(self, topic: str, event: Event) -> None:
+        """It is published after the commit."""
+        self.events.append((topic, event))
+
+    def room(self, room_id: str) -> Room:
+        room = self.store.rooms.get(room_id)
+        if room is None or room.deleted_at:
+            raise NotFound(f"There is no room {room_id[:80]!r}.")
+        return room
+
+    def language(self, room: Room) -> Language:
+        chosen = self.gateway.config.language
+        return room.language if chosen == "auto" else chosen
+
+    def traits(self, agent: str) -> Traits:
+        return self.gateway.traits_of(self.store.roster.agents[agent].type)
+
+    def standing(self, asker: Asker) -> Standing:
+        return standing_of(asker, self.store.channels.masked.get(asker.chat.channel) if asker.chat else None)
+
+    def agent_status(self, name: str) -> Status:
+        if not self.store.roster.agents[name].enabled:
+            return Status("disabled")
+        return self.gateway.statuses.get(agent_topic(name), STARTING)
+
+    def channel_status(self, name: str) -> Status:
+        if not self.store.channels.masked[name].enabled:
+            return Status("disabled")
+        return self.gateway.statuses.get(channel_topic(name), Status("connecting", "starting"))

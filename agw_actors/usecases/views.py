@@ -1,0 +1,98 @@
+"""Short reads of what the ledger holds in memory."""
+
+from collections import Counter
+from typing import Literal
+
+from msgspec import Struct
+
+from agw_actors.domain.errors import NotFound
+from agw_actors.domain.events import TurnEvent
+from agw_actors.domain.rooms import Room
+from agw_actors.domain.team import Agent, ChannelSettings, Status
+from agw_actors.store.tables import PairingCode
+from agw_actors.usecases.admission import pairing_code
+from agw_actors.usecases.mailboxes import turn_event
+from agw_actors.usecases.transaction import Transaction
+
+
+class AgentView(Struct, frozen=True):
+    settings: Agent
+    status: Status
+    running: int
+    queued: int
+
+
+class ChannelView(Struct, frozen=True):
+    settings: ChannelSettings
+    status: Status
+    pairing: PairingCode
+    unsent: int
+
+
+class Overview(Struct, frozen=True):
+    """Secrets are masked."""
+
+    started_at: float
+    agents: list[AgentView]
+    channels: list[ChannelView]
+
+
+class Activity(Struct, frozen=True):
+    last_message_id: int
+    turns: list[TurnEvent]  # The latest step of each open turn.
+
+
+class RequestResult(Struct, frozen=True):
+    state: Literal["running", "completed", "failed", "cancelled"]
+    answer: str | None  # The last thing that an agent said, or else AGW.
+
+
+def overview(tx: Transaction) -> Overview:
+    turns = Counter((turn.agent, turn.state == "queued") for turn in tx.store.turns)
+    unsent = Counter(delivery.post.chat.channel for delivery in tx.store.outbox)
+    return Overview(
+        tx.gateway.started_at,
+        [
+            AgentView(agent, tx.agent_status(name), running=turns[name, False], queued=turns[name, True])
+            for name, agent in tx.store.agents.masked.items()
+        ],
+        [
+            ChannelView(channel, tx.channel_status(name), pairing_code(tx, name), unsent[name])
+            for name, channel in tx.store.channels.masked.items()
+        ],
+    )
+
+
+def list_rooms(tx: Transaction) -> list[Room]:
+    return [room for room in tx.store.rooms if not room.deleted_at]
+
+
+def get_room(tx: Transaction, room_id: str) -> Room:
+    return tx.room(room_id)
+
+
+def activity(tx: Transaction) -> Activity:
+    places: Counter[str] = Counter()
+    events = []
+    for turn in tx.store.turns:
+        if turn.state == "queued":
+            places[turn.agent] += 1
+            events.append(turn_event(turn, "queued", position=places[turn.agent]))
+        else:
+            events.append(turn_event(turn, "started"))
+    return Activity(tx.store.messages.last_id(), events)
+
+
+def request_result(tx: Transaction, request_id: int) -> RequestResult:
+    messages = tx.store.messages.select("WHERE id >= $1 AND request_id = $1 ORDER BY id", request_id)
+    if not messages:
+        raise NotFound(f"There is no request {request_id}.")
+    request, *replies = messages
+    answers = [reply for reply in replies if reply.role == "agent"] or replies
+    answer = answers[-1].content if answers else None
+    states = {turn.state for turn in tx.store.turns.of_request(request_id)}
+    if tx.store.turns.has_open(request_id):
+        return RequestResult("running", answer)
+    if "failed" in states or request.ignored:
+        return RequestResult("failed", answer)
+    return RequestResult("cancelled" if "cancelled" in states else "completed", answer)

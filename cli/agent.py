@@ -1,0 +1,105 @@
+"""`agw agent`."""
+
+from typing import Annotated
+
+import typer
+
+from cli.api import open_api
+from cli.options import DEFAULT_HOME, HomeOption, JsonOption, given
+from cli.output import print_agents, print_json
+
+app = typer.Typer()
+agent = typer.Typer(no_args_is_help=True, help="Add, list, change and remove agents.")
+app.add_typer(agent, name="agent")
+
+
+Name = Annotated[str, typer.Argument(help="What people write after the @.")]
+
+
+def configure(
+    context: typer.Context,
+    name: Name,
+    type_: Annotated[str | None, typer.Option("--type", help="opencode, openai or mock.")] = None,
+    endpoint: Annotated[
+        str | None, typer.Option(help="The backend's address. For openai it ends in /v1.")
+    ] = None,
+    model: Annotated[str | None, typer.Option(help="For opencode: provider/model.")] = None,
+    api_key: Annotated[str | None, typer.Option(help="The key, or '${VARIABLE}'.")] = None,
+    user_name: Annotated[str | None, typer.Option(help="For opencode.")] = None,
+    password: Annotated[str | None, typer.Option(help="The backend's password, or '${VARIABLE}'.")] = None,
+    workspace: Annotated[
+        str | None, typer.Option(help="The folder that it works in, on the backend's machine.")
+    ] = None,
+    description: Annotated[str | None, typer.Option(help="What the other agents are told about it.")] = None,
+    instructions: Annotated[str | None, typer.Option(help="Its standing instructions.")] = None,
+    alias: Annotated[list[str] | None, typer.Option(help="Another name. May be repeated.")] = None,
+    max_parallel: Annotated[int | None, typer.Option(help="How many rooms it serves at once.")] = None,
+    only_chat: Annotated[
+        list[str] | None, typer.Option(help="Serve only this chat. May be repeated.")
+    ] = None,
+    only_person: Annotated[
+        list[str] | None, typer.Option(help="Serve only this person. May be repeated.")
+    ] = None,
+    open_chat: Annotated[
+        list[str] | None, typer.Option(help="Let this chat's members use its tools.")
+    ] = None,
+    master: Annotated[bool | None, typer.Option("--master/--no-master", help="It answers the rest.")] = None,
+    enabled: Annotated[bool | None, typer.Option("--enable/--disable")] = None,
+    home: HomeOption = DEFAULT_HOME,
+) -> None:
+    fields = given(
+        name=name,
+        type=type_,
+        endpoint=endpoint,
+        model=model,
+        api_key=api_key,
+        user_name=user_name,
+        password=password,
+        workspace=workspace,
+        description=description,
+        instructions=instructions,
+        aliases=alias,
+        max_parallel=max_parallel,
+        only_chats=only_chat,
+        only_people=only_person,
+        open_chats=open_chat,
+        is_master=master,
+        enabled=enabled,
+    )
+    if context.info_name == "add" and type_ is None:
+        raise typer.BadParameter("choose opencode, openai or mock", param_hint="--type")
+    with open_api(home) as api:
+        if context.info_name == "add":
+            api("POST", "agents", body=fields)
+        else:
+            api("PUT", "agents", name, body=fields)
+        print_agents([api.once_started("agents", name)], running=api.url is not None)
+
+
+agent.command(
+    "add",
+    help="Add an agent.",
+    epilog="Example: agw agent add coder --type opencode --endpoint http://127.0.0.1:4096 --master",
+)(configure)
+agent.command("set", help="Change just the settings given.", epilog="Example: agw agent set coder --disable")(
+    configure
+)
+
+
+@agent.command("list")
+def list_(as_json: JsonOption = False, home: HomeOption = DEFAULT_HOME) -> None:
+    """List the agents and their state."""
+    with open_api(home) as api:
+        agents = api("GET", "agents")
+    if as_json:
+        print_json(agents)
+    else:
+        print_agents(agents, running=api.url is not None)
+
+
+@agent.command()
+def remove(name: Name, home: HomeOption = DEFAULT_HOME) -> None:
+    """Remove an agent, and stop its work. What it said stays in the transcripts."""
+    with open_api(home) as api:
+        api("DELETE", "agents", name)
+    print(f"Removed {name}.")

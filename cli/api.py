@@ -1,0 +1,92 @@
+"""How commands reach a home: through its gateway's API, or if it is stopped, the same API in-process."""
+
+import json
+import time
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from http.client import HTTPConnection, HTTPException
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote, urlsplit
+
+from agw_actors.domain.errors import Refused, Unavailable
+from agw_actors.settings.home import Home
+from agw_actors.settings.running import Running, running_gateway
+from agw_actors.settings.secrets import SecretsFile
+
+_START_SECONDS = 90
+_FIRST_CONTACT_SECONDS = 10
+
+Send = Callable[[str, str, bytes | None, dict[str, str]], tuple[int, bytes]]
+
+
+class Api:
+    def __init__(self, send: Send, home: Home, url: str | None) -> None:
+        self._send = send
+        self.token = SecretsFile(home).gateway_keys()["command_token"]
+        self.url = url  # None while the gateway is stopped.
+
+    def __call__(self, method: str, *path: object, body: object = None) -> Any:
+        target = "/api/" + "/".join(quote(str(part), safe="") for part in path)
+        headers = {"Authorization": f"Bearer {self.token}", "Content-Type": "application/json"}
+        status, reply = self._send(
+            method, target, None if body is None else json.dumps(body).encode(), headers
+        )
+        if status >= 500 and not reply.startswith(b"{"):
+            raise Unavailable(f"The gateway failed (HTTP {status}). The home's logs folder says why.")
+        if status >= 400:
+            raise Refused(json.loads(reply)["detail"])
+        return json.loads(reply)
+
+    def once_started(self, kind: str, name: str) -> dict[str, Any]:
+        """An agent or channel after its first contact, so that a wrong address or key shows at once."""
+        deadline = time.monotonic() + _FIRST_CONTACT_SECONDS
+        while True:
+            found: dict[str, Any] = self("GET", kind, name, "config")
+            starting = found["status"]["detail"] == "starting" or found["status"]["state"] == "connecting"
+            if self.url is None or not starting or time.monotonic() > deadline:
+                return found
+            time.sleep(0.1)
+
+
+@contextmanager
+def open_api(path: Path) -> Iterator[Api]:
+    home = Home.at(path)
+    if running := ready_gateway(home):
+        yield _over_http(home, running)
+        return
+    from cli.stopped import stopped_home
+
+    with stopped_home(home) as send:
+        yield Api(send, home, None)
+
+
+def running_api(path: Path) -> Api:
+    home = Home.at(path)
+    if running := ready_gateway(home):
+        return _over_http(home, running)
+    raise Unavailable(f"AGW is not running on {home.path}. `agw up` starts it.")
+
+
+def ready_gateway(home: Home) -> Running | None:
+    """Waits for one that is starting."""
+    deadline = time.monotonic() + _START_SECONDS
+    while (running := running_gateway(home)) and not running.ready:
+        if time.monotonic() > deadline:
+            raise Unavailable(f"AGW (process {running.pid}) has not finished starting.")
+        time.sleep(0.1)
+    return running
+
+
+def _over_http(home: Home, running: Running) -> Api:
+    # Importing httpx would double the time that a command takes, and this only ever talks to this machine.
+    def send(method: str, target: str, body: bytes | None, headers: dict[str, str]) -> tuple[int, bytes]:
+        try:
+            with closing(HTTPConnection(urlsplit(running.url).netloc, timeout=60)) as connection:
+                connection.request(method, target, body, headers)
+                response = connection.getresponse()
+                return response.status, response.read()
+        except (OSError, HTTPException) as error:
+            raise Unavailable(f"The gateway at {running.url} does not answer: {error}") from None
+
+    return Api(send, home, running.url)

@@ -1,0 +1,157 @@
+"""A gateway's life in the foreground: the checks, the start with its progress, and the exit."""
+
+import asyncio
+import os
+import signal
+import sys
+import time
+import traceback
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, NoReturn
+
+from agw_actors.backends.demo import TEAM
+from agw_actors.domain.errors import Refused
+from agw_actors.runtime.cluster import start_ray
+from agw_actors.runtime.processes import Offspring
+from agw_actors.settings.address import listen_on, url_of
+from agw_actors.settings.config import Config, ConfigFile
+from agw_actors.settings.home import Home
+from agw_actors.settings.passwords import settle_password
+from agw_actors.settings.running import Running, exclusive_use
+from agw_actors.settings.secrets import SecretsFile
+from agw_actors.store.database import Database
+from agw_actors.usecases.team import add_demo_team
+from agw_actors.usecases.views import Overview
+from cli.output import plain
+
+_STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+_LOCK_SECONDS = 1  # Other commands hold it for a moment, to see whether a gateway does.
+
+
+class Launch:
+    def __init__(self, home: Home, flags: dict[str, Any], *, password: str | None, demo: bool) -> None:
+        self._home = home
+        self._config_file = ConfigFile(home, flags)
+        self._password = password
+        self._demo = demo
+        self._began = time.monotonic()
+        self._said: dict[str, str] = {}
+
+    def prepare_only(self) -> None:
+        with exclusive_use(self._home, _LOCK_SECONDS):
+            self._prepare()
+
+    def run(self) -> NoReturn:
+        with exclusive_use(self._home, _LOCK_SECONDS):
+            config = self._prepare()
+            Running(os.getpid(), url_of(config.api)).record(self._home)
+            _on_stop_signals(lambda: self._exit(0))
+            try:
+                _say("Starting Ray...")
+                dashboard_url = start_ray(
+                    self._home, self._offspring.make_scratch(), dashboard=config.dashboard
+                )
+                _on_stop_signals(lambda: self._exit(0))  # Ray has put its own handlers in.
+                self._offspring.record()
+                asyncio.new_event_loop().run_until_complete(self._serve(config, dashboard_url))
+            except Refused as refusal:
+                print(f"Error: {refusal}", file=sys.stderr)
+            except Exception:
+                traceback.print_exc()
+            self._exit(1)
+
+    def _prepare(self) -> Config:
+        """All that can be refused is refused here, before the seconds that Ray takes."""
+        config = self._config_file.load()
+        self._offspring = Offspring(self._home)
+        self._offspring.end()
+        listen_on(config.api).close()
+        Database.open(self._home.ledger).connection.close()
+        SecretsFile(self._home).gateway_keys()
+        if generated := settle_password(self._config_file, self._password):
+            _say(f"Admin password: {generated}\n  It is shown only this once. `agw password` sets a new one.")
+        return self._config_file.load()
+
+    async def _serve(self, config: Config, dashboard_url: str | None) -> NoReturn:
+        # These import Ray, which had to wait for its settings.
+        from agw_actors.runtime.gateway import Gateway
+
+        _say("Opening the ledger...")
+        gateway = Gateway(self._config_file, config)
+        from serve_app.deployment import web_application
+
+        if self._demo:
+            await gateway.ledger.run(add_demo_team, TEAM)
+        supervising = asyncio.create_task(gateway.supervise(self._report))
+        _say("Starting the web app...")
+        await gateway.start_web(web_application(self._home, config.api, dashboard_url))
+        self._announce(config, dashboard_url)
+
+        loop, asked_to_stop = asyncio.get_running_loop(), asyncio.Event()
+
+        def stop() -> None:
+            if asked_to_stop.is_set():
+                self._exit(130)
+            asked_to_stop.set()
+
+        for number in _stop_signals():
+            loop.add_signal_handler(number, stop)
+        supervising.add_done_callback(lambda _: asked_to_stop.set())
+        Running(os.getpid(), url_of(config.api), ready=True).record(self._home)
+        await asked_to_stop.wait()
+        _say("Stopping...")
+        await gateway.close()
+        if supervising.done():
+            supervising.result()
+        self._exit(0)
+
+    def _announce(self, config: Config, dashboard_url: str | None) -> None:
+        self._offspring.record()
+        _say(f"AGW is ready at {url_of(config.api)} ({time.monotonic() - self._began:.1f} s).")
+        if dashboard_url:
+            _say(f"Ray's dashboard is at {dashboard_url}; its token is in {self._home.ray_token}.")
+
+    def _report(self, team: Overview) -> None:
+        """Tells the operator each change of state, and how to pair a channel that has no owner."""
+        lines = {}
+        for noun, views in (("Agent", team.agents), ("Channel", team.channels)):
+            for view in views:
+                if view.status.detail != "starting":
+                    label = f"{noun} {view.settings.name}"
+                    lines[label] = f"{label}: {view.status.state}" + f" ({view.status.detail})" * bool(
+                        view.status.detail
+                    )
+        for channel in team.channels:
+            if channel.settings.enabled and not channel.settings.owners:
+                lines[channel.pairing.code] = (
+                    f"To become the owner of {channel.settings.name}, send its bot: /pair {channel.pairing.code}"
+                )
+        if not team.agents:
+            lines["none"] = "There are no agents yet. `agw agent add` adds one."
+        for key, line in lines.items():
+            if self._said.get(key) != line:
+                _say(line)
+        self._said = lines
+        self._offspring.record()
+
+    def _exit(self, code: int) -> NoReturn:
+        """Ray's own shutdown takes longer than the three seconds allowed, and may leave processes behind."""
+        _on_stop_signals(lambda: None)
+        self._offspring.end()
+        os._exit(code)
+
+
+def _stop_signals() -> list[signal.Signals]:
+    under_nohup = signal.getsignal(signal.SIGHUP) == signal.SIG_IGN
+    return [number for number in _STOP_SIGNALS if not (number == signal.SIGHUP and under_nohup)]
+
+
+def _on_stop_signals(handler: Callable[[], None]) -> None:
+    for number in _stop_signals():
+        signal.signal(number, lambda *_: handler())
+
+
+def _say(line: str) -> None:
+    with suppress(OSError):  # The terminal may be gone.
+        print(plain(line), flush=True)

@@ -1,0 +1,53 @@
+"""The entry point. It imports only the command that was asked for, so that the quick ones stay quick."""
+
+import sys
+from importlib import import_module
+from typing import Annotated
+
+import typer
+
+from agw_actors.domain.errors import Refused
+
+_COMMANDS = {
+    "up": "cli.up",
+    "down": "cli.gateway",
+    "status": "cli.gateway",
+    "password": "cli.gateway",
+    "chat": "cli.chat",
+    "agent": "cli.agent",
+    "channel": "cli.channel",
+    "apply": "cli.apply",
+    "mock": "cli.mock",
+}
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"agw {version('agw')}")
+        raise typer.Exit
+
+
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """Agent Gateway: a team of different AI agents in one Feishu group or web page."""
+
+
+def main() -> None:
+    app = typer.Typer(callback=_options, no_args_is_help=True, pretty_exceptions_enable=False)
+    asked = sys.argv[1] if len(sys.argv) > 1 else ""
+    if asked != "--version":
+        for module in [_COMMANDS[asked]] if asked in _COMMANDS else dict.fromkeys(_COMMANDS.values()):
+            app.add_typer(import_module(module).app)
+    try:
+        app(prog_name="agw")
+    except (Refused, OSError) as error:
+        sys.exit(f"Error: {error}")
+
+
+if __name__ == "__main__":
+    main()

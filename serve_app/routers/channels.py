@@ -1,0 +1,47 @@
+from typing import Any
+
+from fastapi import APIRouter
+
+from agw_actors.channels.registry import settings_type_of
+from agw_actors.domain.errors import NotFound
+from agw_actors.domain.team import ChannelSettings
+from agw_actors.usecases import team
+from serve_app.routers.paging import Page
+from serve_app.schemas import ChannelOut, Done, writable
+from serve_app.web import TheWeb
+
+router = APIRouter(prefix="/api/channels", tags=["channels"])
+
+
+@router.get("")
+async def list_channels(page: Page, web: TheWeb) -> list[ChannelOut]:
+    return page.of((await web.status()).channels, lambda channel: channel.name)
+
+
+@router.post("")
+async def add_channel(channel: ChannelSettings, web: TheWeb) -> ChannelOut:
+    """`feishu` also takes `app_id`, `app_secret`, `encrypt_key` and `domain`."""
+    await web.ledger.run(team.add_channel, channel.model_dump(), settings_type_of)
+    return await get_channel(channel.name, web)
+
+
+@router.get("/{name}/config")
+async def get_channel(name: str, web: TheWeb) -> ChannelOut:
+    """Secrets are masked."""
+    for channel in (await web.status()).channels:
+        if channel.name == name:
+            return channel
+    raise NotFound(f"There is no channel called {name[:80]!r}.")
+
+
+@router.put("/{name}")
+async def change_channel(name: str, changes: dict[str, Any], web: TheWeb) -> ChannelOut:
+    """Changes just the fields given. A masked secret stays as it is; null restores a default."""
+    await web.ledger.run(team.change_channel, name, writable(changes), settings_type_of)
+    return await get_channel(name, web)
+
+
+@router.delete("/{name}")
+async def remove_channel(name: str, web: TheWeb) -> Done:
+    await web.ledger.run(team.remove_channel, name)
+    return Done()

@@ -1,0 +1,152 @@
+"""What the API takes and gives, under its public names."""
+
+import uuid
+from datetime import UTC, datetime
+from importlib.metadata import version
+from typing import Any, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from agw_actors.domain.access import ADMIN
+from agw_actors.domain.messages import Inbound, Message, Role
+from agw_actors.domain.rooms import DEFAULT_ROOM, RoomKind
+from agw_actors.domain.team import Agent, AgentState, ChannelSettings, ChannelState
+from agw_actors.usecases.views import AgentView, ChannelView, Overview
+
+VERSION = version("agw")
+_READ_ONLY = ("status", "pairing_code", "pairing_expires_at")
+
+
+class Schema(BaseModel):
+    model_config = ConfigDict(from_attributes=True, json_schema_serialization_defaults_required=True)
+
+
+class Problem(Schema):
+    detail: str
+
+
+class Done(Schema):
+    ok: bool = True
+
+
+class ChatIn(Schema):
+    content: str
+    task_id: str = Field(DEFAULT_ROOM, description="The room's id.")
+    client_id: str | None = Field(None, max_length=200, description="A repeat is the same message.")
+
+    def inbound(self) -> Inbound:
+        # Without the client's id it still needs one: the call to the ledger may be repeated.
+        message_id = self.client_id or uuid.uuid4().hex
+        return Inbound(id=message_id, where=self.task_id, sender=ADMIN, text=self.content.strip())
+
+
+class MessageOut(Schema):
+    id: int
+    task_id: str
+    role: Role
+    sender: str
+    content: str
+    request_id: int | None
+    turn_id: int | None = Field(description="For an answer, the turn that wrote it.")
+    ignored: str | None = Field(description="Why a person's message woke nobody.")
+    created_at: datetime
+
+    @classmethod
+    def of(cls, message: Message) -> Self:
+        return cls(
+            id=message.id,
+            task_id=message.room_id,
+            role=message.role,
+            sender=message.sender,
+            content=message.content,
+            request_id=message.request_id,
+            turn_id=message.turn_id,
+            ignored=message.ignored,
+            created_at=_moment(message.created_at),
+        )
+
+
+class RoomOut(Schema):
+    id: str
+    name: str
+    kind: RoomKind = Field(description="What is written in a `chat` or `topic` shows on its platform too.")
+
+
+class TaskOut(Schema):
+    id: str
+    name: str
+    status: Literal["idle", "running"]
+
+
+class AgentStatus(Schema):
+    state: AgentState
+    detail: str
+    running: int
+    queued: int
+
+
+class AgentOut(Agent):
+    model_config = ConfigDict(json_schema_serialization_defaults_required=True)
+
+    status: AgentStatus
+
+    @classmethod
+    def of(cls, view: AgentView) -> Self:
+        status = {"state": view.status.state, "detail": view.status.detail}
+        return cls.model_validate(
+            {**dict(view.settings), "status": {**status, "running": view.running, "queued": view.queued}}
+        )
+
+
+class ChannelStatus(Schema):
+    state: ChannelState
+    detail: str
+    unsent: int
+
+
+class ChannelOut(ChannelSettings):
+    model_config = ConfigDict(json_schema_serialization_defaults_required=True)
+
+    status: ChannelStatus
+    pairing_code: str = Field(description="`/pair <code>` in a chat makes the sender an owner.")
+    pairing_expires_at: datetime
+
+    @classmethod
+    def of(cls, view: ChannelView) -> Self:
+        return cls.model_validate(
+            {
+                **dict(view.settings),
+                "status": {"state": view.status.state, "detail": view.status.detail, "unsent": view.unsent},
+                "pairing_code": view.pairing.code,
+                "pairing_expires_at": _moment(view.pairing.expires_at),
+            }
+        )
+
+
+class StatusOut(Schema):
+    name: str
+    version: str
+    uptime_seconds: float
+    dashboard_url: str | None = Field(description="Ray's dashboard.")
+    agents: list[AgentOut]
+    channels: list[ChannelOut]
+
+    @classmethod
+    def of(cls, overview: Overview, name: str, dashboard_url: str | None) -> Self:
+        return cls(
+            name=name,
+            version=VERSION,
+            uptime_seconds=datetime.now(UTC).timestamp() - overview.started_at,
+            dashboard_url=dashboard_url,
+            agents=[AgentOut.of(agent) for agent in overview.agents],
+            channels=[ChannelOut.of(channel) for channel in overview.channels],
+        )
+
+
+def writable(fields: dict[str, Any]) -> dict[str, Any]:
+    """Leaves out what only reads have, so that a client can send back what it read."""
+    return {key: value for key, value in fields.items() if key not in _READ_ONLY}
+
+
+def _moment(seconds: float) -> datetime:
+    return datetime.fromtimestamp(seconds, UTC)

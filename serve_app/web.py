@@ -1,0 +1,82 @@
+"""What one web replica holds: its line to the ledger, the settings, and the hub that the feed fills."""
+
+import asyncio
+from typing import Annotated
+
+from fastapi import Depends
+from starlette.requests import HTTPConnection
+
+from agw_actors.actors.ledger.client import LedgerClient
+from agw_actors.domain.events import (
+    WEB,
+    ConfigChanged,
+    Event,
+    Missed,
+    RequestEnded,
+    RoomChanged,
+    TeamChanged,
+    TurnEvent,
+)
+from agw_actors.domain.messages import Message
+from agw_actors.usecases import views
+from agw_actors.usecases.configuration import WebSettings, web_settings
+from serve_app import frames
+from serve_app.hub import Hub
+from serve_app.logins import Throttle
+from serve_app.schemas import RoomOut, StatusOut, TaskOut
+
+
+class Web:
+    settings: WebSettings
+
+    def __init__(self, ledger: LedgerClient, port: int, dashboard_url: str | None = None) -> None:
+        self.ledger = ledger
+        self.port = port
+        self.hub = Hub()
+        self.throttle = Throttle()
+        self.checking_password = asyncio.Lock()
+        self.ready = asyncio.Event()
+        self._dashboard_url = dashboard_url
+
+    async def status(self) -> StatusOut:
+        return self._status_of(await self.ledger.run(views.overview))
+
+    async def follow_ledger(self) -> None:
+        async for events in self.ledger.follow(WEB):
+            for event in events:
+                await self._handle(event)
+            if self.hub.listeners and any(isinstance(event, TeamChanged | Missed) for event in events):
+                self.hub.broadcast(
+                    frames.StatusFrame(data=self._status_of(await self.ledger.insist(views.overview)))
+                )
+
+    async def _handle(self, event: Event) -> None:
+        match event:
+            case TurnEvent():
+                self.hub.turn_moved(event)
+            case Message():
+                self.hub.message_stored(event)
+            case RequestEnded():
+                self.hub.request_ended(event)
+            case RoomChanged(action, room):
+                self.hub.broadcast(frames.Rooms(action=action, data=RoomOut.model_validate(room)))
+                if room.kind == "task":
+                    task = TaskOut(id=room.id, name=room.name, status="idle")
+                    self.hub.broadcast(frames.Tasks(action=action, data=task))
+            case ConfigChanged():
+                self.settings = await self.ledger.insist(web_settings)
+            case Missed():
+                self.settings = await self.ledger.insist(web_settings)
+                self.hub.start_over(await self.ledger.insist(views.activity))
+                self.ready.set()
+
+    def _status_of(self, overview: views.Overview) -> StatusOut:
+        return StatusOut.of(overview, self.settings.config.name, self._dashboard_url)
+
+
+async def _web_of(connection: HTTPConnection) -> Web:
+    web: Web = connection.app.state.web
+    return web
+
+
+TheWeb = Annotated[Web, Depends(_web_of)]
