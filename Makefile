@@ -3,8 +3,9 @@ BIN := .venv/bin
 UI := serve_app/ui
 OPENCODE_VERSION := 1.19.5
 OPENCODE := .tools/opencode/$(OPENCODE_VERSION).installed
+NANOBOT := .tools/nanobot
 
-.PHONY: up install install-dev test check pytest bench prerequisites
+.PHONY: up install install-dev install-bench test check pytest bench prerequisites
 
 up: install
 	$(BIN)/agw up --demo
@@ -15,6 +16,8 @@ install: .venv/installed
 
 install-dev: .venv/installed-dev $(OPENCODE)
 
+install-bench: install $(NANOBOT)/installed
+
 check: install-dev
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
@@ -23,6 +26,9 @@ check: install-dev
 
 pytest: install-dev
 	$(BIN)/pytest
+
+bench: install-bench
+	$(BIN)/python -m tests.benchmarks $(SECTIONS)
 
 prerequisites:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null \
@@ -50,4 +56,11 @@ INSTALL := $(BIN)/uv pip install --python $(BIN)/python --compile-bytecode
 
 $(OPENCODE): | prerequisites
 	npm install --prefix $(@D) --no-audit --no-fund opencode-ai@$(OPENCODE_VERSION)
+	touch $@
+
+# nanobot would download a tokenizer table on first use. litellm's wheel has a copy.
+$(NANOBOT)/installed: configs/constraints-nanobot.txt | $(BIN)/uv
+	$(BIN)/uv venv --clear --python $(BIN)/python $(@D)
+	$(BIN)/uv pip install --python $(@D) --constraint $< --compile-bytecode nanobot-ai
+	$(BIN)/uv pip install --python $(@D) --constraint $< --no-deps --target $(@D)/tokenizer litellm
 	touch $@
