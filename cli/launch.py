@@ -124,9 +124,8 @@ class Launch:
                     )
         for channel in team.channels:
             if channel.settings.enabled and not channel.settings.owners:
-                lines[channel.pairing.code] = (
-                    f"To become the owner of {channel.settings.name}, send its bot: /pair {channel.pairing.code}"
-                )
+                name, code = channel.settings.name, channel.pairing.code
+                lines[code] = f"To become the owner of {name}, send its bot: /pair {code}"
         if not team.agents:
             lines["none"] = "There are no agents yet. `agw agent add` adds one."
         for key, line in lines.items():

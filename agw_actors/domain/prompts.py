@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from agw_actors.domain.messages import Message
 
+BYSTANDER = "who may not give you work"
 _EARLIER = "[Earlier in this room]"
 _FOR_YOU = "[Message for you]"
 _LEFT_OUT = "[...]"

@@ -12,7 +12,7 @@ from agw_actors.settings.home import Home, read_json, write_json
 
 
 class _Section(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True)
+    model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
 
 
 class Api(_Section):
@@ -42,7 +42,7 @@ class _Environment(BaseSettings, Config):
     model_config = SettingsConfigDict(env_prefix="AGW_", env_nested_delimiter="__", env_ignore_empty=True)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, coerce_numbers_to_str=True)
 class ConfigFile:
     home: Home
     flags: dict[str, Any] = field(default_factory=dict)

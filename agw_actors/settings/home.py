@@ -68,7 +68,7 @@ class Home:
 def read_json(path: Path) -> dict[str, Any]:
     """A file that is missing or empty holds nothing."""
     try:
-        content = json.loads(path.read_bytes().strip() or b"{}")
+        content = json.loads(path.read_bytes() or b"{}")
     except FileNotFoundError:
         return {}
     except json.JSONDecodeError as error:

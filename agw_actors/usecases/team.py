@@ -44,6 +44,9 @@ def add_demo_team(tx: Transaction, team: Sequence[Agent]) -> None:
 
 def change_agent(tx: Transaction, name: str, changes: dict[str, Any]) -> None:
     agent = _checked_agent(tx, _validated(Agent, _changed(tx.store.agents, "agent", name, changes)))
+    if tx.traits(name).scripted and not tx.gateway.traits_of(agent.type).scripted:
+        add_agent(tx, changes | {"name": name})
+        return
     _check_names_are_free(tx, agent, ignoring=[name])
     before = tx.store.roster.agents[name]
     if before.enabled and not agent.enabled:
