@@ -42,7 +42,7 @@ class _Environment(BaseSettings, Config):
     model_config = SettingsConfigDict(env_prefix="AGW_", env_nested_delimiter="__", env_ignore_empty=True)
 
 
-@dataclass(frozen=True, coerce_numbers_to_str=True)
+@dataclass(frozen=True)
 class ConfigFile:
     home: Home
     flags: dict[str, Any] = field(default_factory=dict)
