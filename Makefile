@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 UI := serve_app/ui
+PAGE := serve_app/page/index.html
 OPENCODE_VERSION := 1.19.5
 OPENCODE := .tools/opencode/$(OPENCODE_VERSION).installed
 NANOBOT := .tools/nanobot
@@ -12,9 +13,9 @@ up: install
 
 test: check pytest
 
-install: .venv/installed
+install: .venv/installed $(PAGE)
 
-install-dev: .venv/installed-dev $(OPENCODE)
+install-dev: .venv/installed-dev $(PAGE) $(OPENCODE)
 
 install-bench: install $(NANOBOT)/installed
 
@@ -23,6 +24,7 @@ check: install-dev
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	npm --prefix $(UI) run check
 
 pytest: install-dev
 	$(BIN)/pytest
@@ -35,8 +37,8 @@ prerequisites:
 		|| { echo "AGW needs Python 3.11 or newer. Install it, or name it: make PYTHON=python3.12"; exit 1; }
 	@$(PYTHON) -c 'import ensurepip, venv' 2>/dev/null \
 		|| { echo "AGW needs Python's venv module. On Debian and Ubuntu, install python3-venv."; exit 1; }
-	@node -e 'process.exit(+(parseInt(process.versions.node) < 20))' 2>/dev/null \
-		|| { echo "AGW needs Node 20 or newer to build its page."; exit 1; }
+	@node -e 'process.exit(+(process.versions.node.localeCompare("20.19", "en", {numeric: true}) < 0))' 2>/dev/null \
+		|| { echo "AGW needs Node 20.19 or newer to build its page."; exit 1; }
 	@command -v npm >/dev/null || { echo "AGW needs npm to build its page."; exit 1; }
 
 $(BIN)/uv: | prerequisites
@@ -53,6 +55,20 @@ INSTALL := $(BIN)/uv pip install --python $(BIN)/python --compile-bytecode
 .venv/installed-dev: .venv/installed
 	$(INSTALL) --constraint configs/constraints.txt --editable '.[dev]'
 	touch $@
+
+$(UI)/node_modules/.package-lock.json: $(UI)/package-lock.json | prerequisites
+	npm --prefix $(UI) ci --include=dev --no-audit --no-fund
+
+API_SOURCES := $(wildcard serve_app/*.py serve_app/routers/*.py agw_actors/domain/*.py agw_actors/settings/*.py)
+
+$(UI)/generated/api.ts: $(API_SOURCES) $(UI)/node_modules/.package-lock.json .venv/installed
+	mkdir -p $(@D)
+	$(BIN)/python -c 'import json, serve_app.app as app; print(json.dumps(app.describe_api().openapi()))' \
+		> $(@D)/openapi.json
+	npm --prefix $(UI) run types
+
+$(PAGE): $(UI)/generated/api.ts $(shell find $(UI)/src $(UI)/public) $(wildcard $(UI)/*.*)
+	npm --prefix $(UI) run build
 
 $(OPENCODE): | prerequisites
 	npm install --prefix $(@D) --no-audit --no-fund opencode-ai@$(OPENCODE_VERSION)

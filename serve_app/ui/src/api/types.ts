@@ -1,0 +1,20 @@
+/** The API's types, under the product's words. `make` generates them from OpenAPI. */
+
+import type { components } from "../../generated/api";
+
+type Schemas = components["schemas"];
+
+export type { paths } from "../../generated/api";
+export type Agent = Schemas["AgentOut"];
+export type Channel = Schemas["ChannelOut"];
+export type ChatAck = Schemas["ChatAck"];
+export type ClientFrame = Schemas["Frames"]["client"];
+export type Command = Schemas["CommandOut"];
+export type Message = Schemas["MessageOut"];
+export type OpenTurn = Schemas["OpenTurn"];
+export type Problem = Schemas["Problem"];
+export type Room = Schemas["RoomOut"];
+export type ServerFrame = Schemas["Frames"]["server"];
+export type Status = Schemas["StatusOut"];
+export type ToolStep = Schemas["ToolStep"];
+export type TurnEvent = Schemas["AgentEventData"];

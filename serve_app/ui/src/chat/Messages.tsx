@@ -1,0 +1,57 @@
+import { Fragment, memo } from "react";
+import type { Message } from "../api/types";
+import { Markdown } from "../components/Markdown";
+import { Tag } from "../components/Tag";
+import type { Outgoing } from "../store/state";
+import type { Transcript } from "../store/transcript";
+import type { Steps } from "../store/turn";
+import { useTexts } from "../texts";
+import { Bubble } from "./Bubble";
+import styles from "./Messages.module.css";
+import { TurnSteps } from "./TurnSteps";
+
+const ADMIN = { role: "user", sender: "admin" } as const;
+
+const dayOf = (message?: Message) => message && new Date(message.created_at).toDateString();
+
+export const Messages = memo(function Messages({ messages, steps }: Pick<Transcript, "messages" | "steps">) {
+  const { locale } = useTexts();
+  return messages.map((message, index) => (
+    <Fragment key={message.id}>
+      {dayOf(message) !== dayOf(messages[index - 1]) && (
+        <p className={styles.day}>
+          {new Date(message.created_at).toLocaleDateString(locale, { dateStyle: "full" })}
+        </p>
+      )}
+      <StoredMessage message={message} steps={steps[message.id]} />
+    </Fragment>
+  ));
+});
+
+const StoredMessage = memo(function StoredMessage({ message, steps }: { message: Message; steps?: Steps }) {
+  const { locale, chat } = useTexts();
+  const moment = new Date(message.created_at);
+  const caption = (
+    <>
+      <time dateTime={message.created_at} title={moment.toLocaleString(locale)}>
+        {moment.toLocaleTimeString(locale, { timeStyle: "short" })}
+      </time>
+      {message.ignored && <Tag>{chat.ignored}</Tag>}
+    </>
+  );
+  return (
+    <Bubble from={message} caption={caption}>
+      {steps && <TurnSteps steps={steps} />}
+      <Markdown text={message.content} />
+    </Bubble>
+  );
+});
+
+export function OutgoingMessage({ message }: { message: Outgoing }) {
+  const { chat } = useTexts();
+  return (
+    <Bubble from={ADMIN} caption={chat.sending} busy>
+      <Markdown text={message.content} />
+    </Bubble>
+  );
+}

@@ -1,0 +1,12 @@
+import "./theme.css";
+import "./base.css";
+
+import { StrictMode } from "react";
+import { createRoot } from "react-dom/client";
+import { App } from "./App";
+
+createRoot(document.getElementById("page") as HTMLElement).render(
+  <StrictMode>
+    <App />
+  </StrictMode>,
+);

@@ -1,0 +1,43 @@
+import { type FormEvent, useState } from "react";
+import { useLocation } from "wouter";
+import { Button } from "../components/Button";
+import { Failure } from "../components/Note";
+import { useAction } from "../components/useAction";
+import { roomPath } from "../paths";
+import { createTask } from "../store/rooms";
+import { useTexts } from "../texts";
+import { closeDrawer } from "./drawer";
+import styles from "./NewTaskForm.module.css";
+import { Remark } from "./Section";
+
+export function NewTaskForm({ onClose }: { onClose: () => void }) {
+  const texts = useTexts();
+  const [, navigate] = useLocation();
+  const [name, setName] = useState("");
+  const creation = useAction(async (event: FormEvent) => {
+    event.preventDefault();
+    const task = await createTask(name);
+    onClose();
+    closeDrawer();
+    navigate(roomPath(task.id));
+  });
+  return (
+    <Remark>
+      <form className={styles.form} onSubmit={creation.run}>
+        <input
+          // biome-ignore lint/a11y/noAutofocus: the user has just asked for this field.
+          autoFocus
+          aria-label={texts.rooms.taskName}
+          placeholder={texts.rooms.taskName}
+          value={name}
+          onChange={({ target }) => setName(target.value)}
+          onKeyDown={({ key, nativeEvent }) => key === "Escape" && !nativeEvent.isComposing && onClose()}
+        />
+        <Button type="submit" look="primary" disabled={creation.busy || !name.trim()}>
+          {texts.rooms.create}
+        </Button>
+      </form>
+      <Failure error={creation.error} />
+    </Remark>
+  );
+}

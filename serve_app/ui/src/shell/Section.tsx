@@ -1,0 +1,54 @@
+/** The parts that the sidebar's lists are made of. */
+
+import type { ReactNode } from "react";
+import { Link, useLocation } from "wouter";
+import { closeDrawer } from "./drawer";
+import styles from "./Section.module.css";
+
+interface Props {
+  title: string;
+  action?: ReactNode;
+  children: ReactNode;
+}
+
+export function Section({ title, action, children }: Props) {
+  return (
+    <section aria-label={title} className={styles.section}>
+      <header>
+        <h2>{title}</h2>
+        {action}
+      </header>
+      {children}
+    </section>
+  );
+}
+
+interface RowProps {
+  icon: ReactNode;
+  name: string;
+  hint?: string;
+  children?: ReactNode;
+}
+
+export function Row({ icon, name, hint, children }: RowProps) {
+  return (
+    <div className={styles.row} title={hint || name}>
+      {icon}
+      <span className={styles.name}>{name}</span>
+      {children}
+    </div>
+  );
+}
+
+export function LinkRow({ to, ...row }: RowProps & { to: string }) {
+  const [location] = useLocation();
+  return (
+    <Link to={to} className={styles.link} aria-current={location === to && "page"} onClick={closeDrawer}>
+      <Row {...row} />
+    </Link>
+  );
+}
+
+export function Remark({ children }: { children: ReactNode }) {
+  return <div className={styles.remark}>{children}</div>;
+}

@@ -1,0 +1,16 @@
+/** What this browser remembers. */
+
+import { create } from "zustand";
+import { persist } from "zustand/middleware";
+
+interface Preferences {
+  theme: "dark" | "light";
+  language: "en" | "zh";
+}
+
+export const usePreferences = create(
+  persist<Preferences>(
+    () => ({ theme: "dark", language: navigator.language.startsWith("zh") ? "zh" : "en" }),
+    { name: "agw.preferences" },
+  ),
+);

@@ -1,0 +1,62 @@
+/** The list of rooms, and following the one that is open. */
+
+import { answerOf, api } from "../api/client";
+import { send } from "../api/socket";
+import type { Room } from "../api/types";
+import { dropDelivered } from "./outbox";
+import { useGateway } from "./state";
+import { emptyTranscript, lastMessageId, type Transcript, withOlderPage } from "./transcript";
+
+const PAGE_SIZE = 50;
+
+export async function loadRooms() {
+  useGateway.setState({ rooms: await answerOf(api.GET("/api/rooms")) });
+}
+
+export function addRoom(room: Room) {
+  useGateway.setState(({ rooms = [] }) => ({
+    rooms: rooms.some(({ id }) => id === room.id) ? rooms : [...rooms, room],
+  }));
+}
+
+export function removeRoom(room: Room) {
+  useGateway.setState(({ rooms }) => ({ rooms: rooms?.filter(({ id }) => id !== room.id) }));
+}
+
+export async function createTask(name: string) {
+  const task = await answerOf(api.POST("/api/tasks", { body: { name } }));
+  addRoom({ id: task.id, name: task.name, kind: "task" });
+  return task;
+}
+
+/** Follows a room from its last known message on, until `stop`. Each new socket needs a new call. */
+export async function followRoom(roomId: string, stop: AbortSignal) {
+  let { transcript } = useGateway.getState();
+  if (transcript?.roomId !== roomId) {
+    transcript = withOlderPage(emptyTranscript(roomId), await fetchPage(roomId));
+    if (stop.aborted) return;
+    useGateway.setState({ transcript });
+    dropDelivered();
+  }
+  send({ type: "subscribe", task_id: roomId, after: lastMessageId(transcript) });
+  stop.addEventListener("abort", () => send({ type: "unsubscribe", task_id: roomId }));
+}
+
+export async function loadOlder({ roomId, messages }: Transcript) {
+  const before = messages[0]?.id;
+  const page = await fetchPage(roomId, before);
+  changeTranscript(roomId, (now) => (now.messages[0]?.id === before ? withOlderPage(now, page) : now));
+}
+
+/** Does nothing if the room has been left meanwhile. */
+export function changeTranscript(roomId: string, change: (transcript: Transcript) => Transcript) {
+  const { transcript } = useGateway.getState();
+  if (transcript?.roomId === roomId) useGateway.setState({ transcript: change(transcript) });
+}
+
+/** Asks for one message too many, to learn whether there are older ones. */
+async function fetchPage(roomId: string, before?: number) {
+  const params = { path: { task_id: roomId }, query: { limit: PAGE_SIZE + 1, before } };
+  const messages = await answerOf(api.GET("/api/tasks/{task_id}/messages", { params }));
+  return { messages: messages.slice(-PAGE_SIZE), hasOlder: messages.length > PAGE_SIZE };
+}
