@@ -137,6 +137,8 @@ class Launch:
     def _exit(self, code: int) -> NoReturn:
         """Ray's own shutdown takes longer than the three seconds allowed, and may leave processes behind."""
         _on_stop_signals(lambda: None)
+        for descriptor in (1, 2):  # Or Ray would report each process that it loses.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), descriptor)
         self._offspring.end()
         os._exit(code)
 

@@ -8,13 +8,12 @@ from fastapi.responses import JSONResponse
 
 from agw_actors.domain import errors
 from agw_actors.domain.messages import storable
-from serve_app.guard import Guard
+from serve_app.guard import LARGEST_BODY, Guard
 from serve_app.routers import agents, channels, chat, gateway, login, rooms, team
 from serve_app.schemas import VERSION, Problem
 from serve_app.web import Web
 
 PAGE = Path(__file__).parent / "page"  # Built from ui/.
-LARGEST_BODY = 8_000_000  # JSON may take six bytes for one of a message's.
 
 _STATUS_OF: dict[type[Exception], int] = {
     errors.NotFound: 404,

@@ -12,6 +12,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from serve_app.logins import is_valid
 from serve_app.web import Web
 
+LARGEST_BODY = 8_000_000  # JSON may take six bytes for one of a message's.
 _PUBLIC = frozenset({"/", "/index.html", "/favicon.svg", "/health", "/api/login"})
 _HEADERS = {
     "Content-Security-Policy": (
@@ -65,6 +66,8 @@ class Guard:
         origin = connection.headers.get("origin")
         if origin is not None and origin.lower().partition("://")[2] != host:
             return 403, "Requests from other sites are refused."
+        if int(connection.headers.get("content-length", 0)) > LARGEST_BODY:
+            return 413, f"The request is too large: the limit is {LARGEST_BODY:,} bytes."
         path = connection.scope["path"]
         if (
             path in _PUBLIC

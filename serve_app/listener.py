@@ -5,7 +5,8 @@ import socket
 
 import uvicorn
 
-from serve_app.app import LARGEST_BODY, build_app
+from serve_app.app import build_app
+from serve_app.guard import LARGEST_BODY
 from serve_app.web import Web
 
 

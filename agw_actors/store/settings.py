@@ -21,7 +21,7 @@ class SettingsRow(Struct, frozen=True):
 
 class SettingsTable(LiveTable[SettingsRow], Generic[S]):
     def __init__(self, database: Database, name: str, settings_type: type[S], secrets: SecretsFile) -> None:
-        super().__init__(database, name, SettingsRow, load="ORDER BY created_at, id")
+        super().__init__(database, name, SettingsRow, load="ORDER BY created_at, rowid")
         self._settings_type = settings_type
         self._secrets = secrets
         # Replaced and never changed, so that what is derived from it can tell when it is out of date.

@@ -1,0 +1,83 @@
+from tests.gateway import eventually
+
+
+def test_a_stranger_is_refused_until_an_owner_allows_the_group(gateway, group):
+    group.say("@lead let me in", "ou_guest")
+    group.say("/allow", mention_bot=True)
+    group.say("small talk", "ou_guest")
+    group.say("@lead thank you", "ou_guest")
+    assert [answer.author for answer in group.answers()] == [None, None, "lead"]
+    assert "let me in" not in str(gateway.messages(group.room))
+
+
+def test_a_lost_acknowledgement_and_a_lost_response_give_one_answer(group, feishu):
+    feishu.lose_acks()
+    feishu.fail("lost_response")
+    group.say("@lead once")
+    eventually(lambda: feishu.undelivered() == 0)
+    assert group.authors() == ["lead"]
+
+
+def test_it_reconnects_and_gets_what_was_written_meanwhile(gateway, group, feishu):
+    feishu.fail_discovery("html")
+    feishu.abort_connections()
+    feishu.say(group.id, "ou_owner", "@lead are you there")
+    gateway.wait_for("channels", "feishu", "connecting")
+    feishu.heal()
+    eventually(lambda: feishu.undelivered() == 0)
+    assert (group.authors(), feishu.open_connections()) == (["lead"], 1)
+
+
+def test_a_card_grows_and_ends_with_the_whole_answer(group):
+    group.say("@lead [[say one two three four]] [[slow 0.8]]")
+    [card] = group.answers()
+    assert (card.text, card.streaming) == ("one two three four", False)
+    assert len(set(card.texts)) > 2
+
+
+def test_cancel_stops_the_backend_and_closes_the_card(group, feishu, model):
+    group.say("@lead [[say one two three four]] [[hold]]")
+    eventually(lambda: feishu.answers(group.id))
+    group.say("/cancel lead")
+    model.wait_for_hang_up()
+    card, notice = group.answers()
+    assert (card.text.split(), card.streaming) == (["one", "(stopped)"], False)
+    assert notice.text.startswith("Stopped: lead")
+
+
+def test_a_long_answer_arrives_whole_and_in_order(group):
+    lines = [f"line {number}" for number in range(8_000)]
+    group.say("@lead [[say {}]]".format("\n".join(lines)))
+    answers = group.answers()
+    assert len(answers) > 1
+    assert [line for answer in answers for line in answer.text.splitlines()] == lines
+
+
+def test_no_reply_shows_nothing(group):
+    group.say("@lead [[say NO_REPLY]] [[slow 0.3]]")
+    assert group.answers() == []
+
+
+def test_an_answer_that_feishu_refuses_for_good_stays_on_the_web_with_the_reason(gateway, group, feishu):
+    feishu.fail(230002)
+    group.say("@lead hello")
+    assert group.answers() == []
+    _, answer, notice = gateway.messages(group.room)
+    assert (answer["sender"], "could not be sent" in notice["content"]) == ("lead", True)
+
+
+def test_the_web_writes_into_the_group(gateway, group):
+    group.say("hello", mention_people=["周舟"])
+    gateway.ask("@lead from the web", group.room)
+    assert [answer.author for answer in group.answers()] == ["admin", "lead"]
+
+
+def test_changes_to_the_channel_apply_at_once(gateway, group, feishu):
+    gateway.api("PUT", "/api/channels/feishu", app_secret="wrong")
+    gateway.wait_for("channels", "feishu", "failed")
+    assert feishu.open_connections() == 0
+    gateway.api("PUT", "/api/channels/feishu", app_secret=feishu.app_secret, enabled=False)
+    gateway.api("PUT", "/api/channels/feishu", enabled=True)
+    gateway.wait_for("channels", "feishu", "connected")
+    group.say("@lead still here")
+    assert (group.authors(), feishu.open_connections()) == (["lead"], 1)
