@@ -7,9 +7,9 @@ from contextlib import closing, contextmanager
 from http.client import HTTPConnection, HTTPException
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote, urlsplit
+from urllib.parse import quote, urlencode, urlsplit
 
-from agw_actors.domain.errors import Refused, Unavailable
+from agw_actors.domain.errors import Conflict, NotFound, Refused, Unavailable
 from agw_actors.settings.home import Home
 from agw_actors.settings.running import Running, running_gateway
 from agw_actors.settings.secrets import SecretsFile
@@ -26,8 +26,12 @@ class Api:
         self.token = SecretsFile(home).gateway_keys()["command_token"]
         self.url = url  # None while the gateway is stopped.
 
-    def __call__(self, method: str, *path: object, body: object = None) -> Any:
-        target = "/api/" + "/".join(quote(str(part), safe="") for part in path)
+    def __call__(self, method: str, *path: object, body: object = None, **query: object) -> Any:
+        target = (
+            "/api/"
+            + "/".join(quote(str(part), safe="") for part in path)
+            + f"?{urlencode(query)}" * bool(query)
+        )
         headers = {"Authorization": f"Bearer {self.token}", "Content-Type": "application/json"}
         status, reply = self._send(
             method, target, None if body is None else json.dumps(body).encode(), headers
@@ -47,6 +51,15 @@ class Api:
             if self.url is None or not starting or time.monotonic() > deadline:
                 return found
             time.sleep(0.1)
+
+
+def id_of_named(rooms: list[dict[str, Any]], wanted: str, noun: str) -> str:
+    found = [str(room["id"]) for room in rooms if wanted.lower() in (room["id"], room["name"].lower())]
+    if not found:
+        raise NotFound(f"There is no {noun} {wanted!r}.")
+    if len(found) > 1:
+        raise Conflict(f"More than one {noun} is called {wanted!r}. Use its id: {', '.join(found)}.")
+    return found[0]
 
 
 @contextmanager

@@ -10,8 +10,8 @@ from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 from websockets.sync.connection import Connection
 
-from agw_actors.domain.errors import NotFound, Refused, Unavailable
-from cli.api import Api, running_api
+from agw_actors.domain.errors import Refused, Unavailable
+from cli.api import Api, id_of_named, running_api
 from cli.options import DEFAULT_HOME, HomeOption, JsonOption
 from cli.output import plain, print_json
 
@@ -31,21 +31,12 @@ def chat(
 ) -> None:
     """Talk to the team from the terminal. Fails if the request did."""
     api = running_api(home)
-    room_id = _room_id(api, room)
+    room_id = room if room == "default" else id_of_named(api("GET", "rooms"), room, "room")
     if not text and sys.stdin.isatty():
         for line in _typed_lines():
             _ask(api, room_id, line, as_json)
     elif not _ask(api, room_id, " ".join(text) if text else sys.stdin.read(), as_json):
         raise typer.Exit(1)
-
-
-def _room_id(api: Api, wanted: str) -> str:
-    if wanted == "default":
-        return wanted
-    for room in api("GET", "rooms"):
-        if wanted.lower() in (room["id"], room["name"].lower()):
-            return str(room["id"])
-    raise NotFound(f"There is no room {wanted!r}.")
 
 
 def _typed_lines() -> Iterator[str]:

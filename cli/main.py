@@ -16,6 +16,7 @@ _COMMANDS = {
     "chat": "cli.chat",
     "agent": "cli.agent",
     "channel": "cli.channel",
+    "task": "cli.task",
     "apply": "cli.apply",
     "mock": "cli.mock",
 }

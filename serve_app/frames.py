@@ -8,7 +8,7 @@ from agw_actors.domain.events import TurnEvent
 from agw_actors.domain.rooms import DEFAULT_ROOM
 from agw_actors.domain.stream import Outcome
 from agw_actors.store.messages import NEWEST
-from serve_app.schemas import ChatIn, MessageOut, RoomOut, Schema, StatusOut, TaskOut
+from serve_app.schemas import CardOut, ChatIn, MessageOut, RoomOut, Schema, StatusOut, TaskOut
 
 
 class Subscribe(Schema):
@@ -59,6 +59,7 @@ class Subscribed(Schema):
     type: Literal["subscribed"] = "subscribed"
     task_id: str
     turns: list[OpenTurn]
+    board: list[CardOut]
 
 
 class ChatAck(Schema):
@@ -121,13 +122,22 @@ class RequestEnd(Schema):
 
 class Tasks(Schema):
     type: Literal["tasks"] = "tasks"
-    action: Literal["created", "deleted"]
-    data: TaskOut
+    action: Literal["list", "created", "switched", "deleted", "paused", "updated"]
+    data: TaskOut | list[TaskOut] = Field(description="An array for `list`, which answers `/tasks`.")
+    request_id: int | None = Field(None, description="For `switched`: the command that asked for it.")
+
+
+class BoardFrame(Schema):
+    """The whole board. Long briefs and results are cut; the board's route has them whole."""
+
+    type: Literal["board"] = "board"
+    task_id: str
+    data: list[CardOut]
 
 
 class Rooms(Schema):
     type: Literal["rooms"] = "rooms"
-    action: Literal["created", "deleted"]
+    action: Literal["created", "updated", "deleted"]
     data: RoomOut
 
 
@@ -146,6 +156,16 @@ class Error(Schema):
 
 
 ServerFrame = Annotated[
-    Subscribed | ChatAck | Log | AgentEvent | RequestEnd | Tasks | Rooms | StatusFrame | Pong | Error,
+    Subscribed
+    | ChatAck
+    | Log
+    | AgentEvent
+    | RequestEnd
+    | Tasks
+    | BoardFrame
+    | Rooms
+    | StatusFrame
+    | Pong
+    | Error,
     Field(discriminator="type"),
 ]

@@ -7,12 +7,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Protocol
 
-from agw_actors.domain.events import GrowingText, RequestEnded, TurnEvent
+from agw_actors.domain.events import BoardChanged, GrowingText, RequestEnded, TurnEvent
 from agw_actors.domain.messages import Message
 from agw_actors.domain.stream import Tool
 from agw_actors.usecases.views import Activity
 from serve_app import frames
-from serve_app.schemas import MessageOut, Schema
+from serve_app.schemas import CardOut, MessageOut, Schema
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,10 +46,9 @@ class Hub:
         self._turns: dict[int, _OpenTurn] = {}
         self._waiting: dict[asyncio.Event, int] = {}  # For the end of which request.
 
-    def follow(self, listener: Listener, room_id: str) -> frames.Subscribed:
+    def follow(self, listener: Listener, room_id: str) -> list[frames.OpenTurn]:
         self._followers[room_id].add(listener)
-        turns = [_snapshot(turn) for turn in self._turns.values() if turn.step.room_id == room_id]
-        return frames.Subscribed(task_id=room_id, turns=turns)
+        return [_snapshot(turn) for turn in self._turns.values() if turn.step.room_id == room_id]
 
     def unfollow(self, listener: Listener, room_id: str) -> None:
         self._followers[room_id].discard(listener)
@@ -86,6 +85,11 @@ class Hub:
     def message_stored(self, message: Message) -> None:
         self.last_message_id = max(self.last_message_id, message.id)
         self._to_room(message.room_id, frames.Log(data=MessageOut.of(message)), message_id=message.id)
+
+    def board_changed(self, event: BoardChanged) -> None:
+        if event.room_id in self._followers:
+            cards = [CardOut.of(card) for card in event.cards]
+            self._to_room(event.room_id, frames.BoardFrame(task_id=event.room_id, data=cards))
 
     def request_ended(self, event: RequestEnded) -> None:
         self._to_room(event.room_id, frames.RequestEnd(task_id=event.room_id, request_id=event.request_id))

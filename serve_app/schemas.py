@@ -3,13 +3,15 @@
 import uuid
 from datetime import UTC, datetime
 from importlib.metadata import version
-from typing import Any, Literal, Self
+from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from agw_actors.domain.access import ADMIN
+from agw_actors.domain.board import Card, CardState
 from agw_actors.domain.messages import Inbound, Message, Role
 from agw_actors.domain.rooms import DEFAULT_ROOM, RoomKind
+from agw_actors.domain.tasks import TaskStatus
 from agw_actors.domain.team import Agent, AgentState, ChannelSettings, ChannelState
 from agw_actors.usecases.views import AgentView, ChannelView, Overview
 
@@ -75,7 +77,29 @@ class RoomOut(Schema):
 class TaskOut(Schema):
     id: str
     name: str
-    status: Literal["idle", "running"]
+    status: TaskStatus
+
+
+class CardOut(Schema):
+    id: int = Field(description="Its number on the board, from 1.")
+    agent: str
+    brief: str
+    state: CardState
+    depends_on: tuple[int, ...]
+    replaces: int | None
+    result: str | None = Field(description="The answer, or why it failed.")
+
+    @classmethod
+    def of(cls, card: Card) -> Self:
+        return cls(
+            id=card.number,
+            agent=card.agent,
+            brief=card.brief,
+            state=card.state,
+            depends_on=card.depends_on,
+            replaces=card.replaces,
+            result=card.result,
+        )
 
 
 class AgentStatus(Schema):

@@ -10,11 +10,12 @@ from starlette.websockets import WebSocket, WebSocketDisconnect, WebSocketState
 from agw_actors.domain.errors import Refused, describe_problems
 from agw_actors.store.messages import page_after
 from agw_actors.usecases.accept import accept_message
+from agw_actors.usecases.board_views import short_board
 from agw_actors.usecases.views import get_room
 from serve_app import frames
 from serve_app.hub import Outgoing
 from serve_app.logins import is_valid
-from serve_app.schemas import MessageOut, Schema
+from serve_app.schemas import CardOut, MessageOut, Schema
 from serve_app.web import Web
 
 # A client that falls behind first misses previews. Further behind, it is cut off, and resumes with `after`.
@@ -121,14 +122,17 @@ class Socket:
         self._forget_frames_of(room_id)
         self._last_sent[room_id] = after
         up_to = hub.last_message_id
-        await self._send(hub.follow(self, room_id))
+        turns = hub.follow(self, room_id)
+        try:
+            board = [CardOut.of(card) for card in await self._web.ledger.run(short_board, room_id)]
+            await self._send(frames.Subscribed(task_id=room_id, turns=turns, board=board))
+            await self._catch_up(room_id, up_to)
+        except Refused:
+            raise _Close(_START_OVER, "The ledger does not answer. Subscribe again.") from None
+
+    async def _catch_up(self, room_id: str, up_to: int) -> None:
         while self._last_sent[room_id] < up_to:
-            try:
-                page = await self._web.ledger.read(
-                    page_after, room_id, self._last_sent[room_id], _CATCH_UP_PAGE
-                )
-            except Refused:
-                raise _Close(_START_OVER, "The ledger does not answer. Subscribe again.") from None
+            page = await self._web.ledger.read(page_after, room_id, self._last_sent[room_id], _CATCH_UP_PAGE)
             page = [message for message in page if message.id <= up_to]
             for message in page:
                 await self._send(frames.Log(data=MessageOut.of(message)))

@@ -9,11 +9,14 @@ from starlette.requests import HTTPConnection
 from agw_actors.actors.ledger.client import LedgerClient
 from agw_actors.domain.events import (
     WEB,
+    BoardChanged,
     ConfigChanged,
     Event,
     Missed,
     RequestEnded,
     RoomChanged,
+    TaskChanged,
+    TasksListed,
     TeamChanged,
     TurnEvent,
 )
@@ -58,11 +61,18 @@ class Web:
                 self.hub.message_stored(event)
             case RequestEnded():
                 self.hub.request_ended(event)
-            case RoomChanged(action, room):
-                self.hub.broadcast(frames.Rooms(action=action, data=RoomOut.model_validate(room)))
-                if room.kind == "task":
-                    task = TaskOut(id=room.id, name=room.name, status="idle")
-                    self.hub.broadcast(frames.Tasks(action=action, data=task))
+            case RoomChanged():
+                self.hub.broadcast(frames.Rooms(action=event.action, data=RoomOut.model_validate(event.room)))
+            case TaskChanged(action, task, request_id):
+                self.hub.broadcast(
+                    frames.Tasks(action=action, data=TaskOut.model_validate(task), request_id=request_id)
+                )
+            case TasksListed(tasks):
+                self.hub.broadcast(
+                    frames.Tasks(action="list", data=[TaskOut.model_validate(task) for task in tasks])
+                )
+            case BoardChanged():
+                self.hub.board_changed(event)
             case ConfigChanged():
                 self.settings = await self.ledger.insist(web_settings)
             case Missed():

@@ -5,7 +5,7 @@ import itertools
 from agw_actors.backends.registry import traits_of
 from agw_actors.channels.registry import settings_type_of
 from agw_actors.domain.access import ADMIN
-from agw_actors.domain.events import Assignment, agent_topic
+from agw_actors.domain.events import Assignment, BoardDue, agent_topic
 from agw_actors.domain.messages import Chat, Inbound, Person
 from agw_actors.domain.rooms import room_id_of
 from agw_actors.domain.stream import End
@@ -14,10 +14,13 @@ from agw_actors.settings.config import Config, ConfigFile
 from agw_actors.settings.home import Home
 from agw_actors.settings.secrets import SecretsFile
 from agw_actors.store.messages import NEWEST, page_before
-from agw_actors.usecases import agent_reports, team
+from agw_actors.usecases import agent_reports, team, web_actions
 from agw_actors.usecases.accept import accept_message
 from agw_actors.usecases.agent_reports import Claim, Result
+from agw_actors.usecases.board_views import whole_board
 from agw_actors.usecases.leases import take_lease
+from agw_actors.usecases.scheduling import advance_board, boards_at_work
+from agw_actors.usecases.tasks import list_tasks
 from agw_actors.usecases.transaction import Gateway
 from agw_actors.usecases.writer import Writer
 
@@ -31,6 +34,9 @@ class Desk:
         self.now = 1_000_000.0
         self.events = []
         self.leases = {}
+        self.schedules = True  # Whether the board's actor is there to react.
+        self.after_each_commit = lambda tx: None
+        self._due = set()
         self._path = self.home.ledger if on_disk else None
         self._config = Config(limits=limits)
         self._ids = itertools.count(1)
@@ -43,10 +49,23 @@ class Desk:
     def restart(self):
         self.writer.close()
         self._open()
+        self._due.clear()
+        self.wait(0)
+
+    def wait(self, seconds):
+        """Time passes, and the board's actor looks at every board."""
+        self.now += seconds
+        for room_id in self.run(boards_at_work):
+            self.run(advance_board, room_id)
 
     def run(self, use_case, /, *arguments, **keywords):
-        [result], events = self.writer.commit([lambda tx: use_case(tx, *arguments, **keywords)])
+        calls = [lambda tx: use_case(tx, *arguments, **keywords), self.after_each_commit]
+        (result, complaint), events = self.writer.commit(calls)
+        assert complaint is None
         self.events += events
+        self._due |= {event.room_id for _, event in events if isinstance(event, BoardDue)}
+        while self._due and self.schedules:
+            self.run(advance_board, self._due.pop())
         if isinstance(result, Exception):
             raise result
         return result
@@ -87,6 +106,19 @@ class Desk:
 
     def notices(self, where="default"):
         return [message.content for message in self.transcript(where) if message.role == "system"]
+
+    def new_task(self, goal=""):
+        number = next(self._ids)
+        return self.run(web_actions.create_task, f"task-{number}", f"Task {number}", goal).id
+
+    def board(self, task_id):
+        return self.run(whole_board, task_id)
+
+    def states(self, task_id):
+        return [card.state for card in self.board(task_id)]
+
+    def status(self, task_id):
+        return next(task.status for task in self.run(list_tasks) if task.id == task_id)
 
     def outbox(self):
         return self.run(lambda tx: list(tx.store.outbox))

@@ -45,6 +45,12 @@ class Channel(Protocol):
 
 
 @runtime_checkable
+class Edits(Protocol):
+    async def edit(self, message_id: str, post: Post) -> None:
+        """Replaces what an earlier `send` shows. Without this ability, a chat gets no live board."""
+
+
+@runtime_checkable
 class Streams(Protocol):
     """A draft is a post that grows while its turn runs.
 

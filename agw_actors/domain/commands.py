@@ -14,6 +14,7 @@ class Command(Struct, frozen=True):
     chinese_name: str
     arguments: Phrase
     help: Phrase
+    in_task: bool = False  # Whether it is about the sender's current task, if any, and not about the chat.
 
     @property
     def usage(self) -> Phrase:
@@ -25,39 +26,81 @@ class Command(Struct, frozen=True):
 _NOTHING = Phrase("", "")
 _AGENT = Phrase("<agent>", "<成员>")
 _ANY_AGENT = Phrase("[agent]", "[成员]")
+_TASK = Phrase("<name>", "<名称>")
+_ANY_TASK = Phrase("[name]", "[名称]")
 
-COMMANDS = (
-    Command("users", "成员列表", _NOTHING, Phrase("lists agents and their state", "列出成员及其状态")),
-    Command(
-        "status", "状态", _NOTHING, Phrase("shows uptime, channels and turns", "查看运行时间、渠道和队列")
+_CHAT_COMMANDS = (
+    ("users", "成员列表", _NOTHING, "lists agents and their state", "列出成员及其状态"),
+    ("help", "帮助", _NOTHING, "lists commands", "列出命令"),
+    (
+        "createtask",
+        "新建任务",
+        _TASK,
+        "starts a task; further lines are its goal",
+        "新建任务，后续各行是它的目标",
     ),
-    Command("help", "帮助", _NOTHING, Phrase("lists commands", "列出命令")),
-    Command("@all", "@所有", Phrase("<text>", "<内容>"), Phrase("sends to every agent", "发给所有成员")),
-    Command(
-        "cancel",
-        "取消",
-        _AGENT,
-        Phrase("stops an agent's work here, and what it delegated", "停止该成员在这里的工作及其委派的工作"),
+    ("tasks", "任务列表", _NOTHING, "lists tasks", "列出任务"),
+    (
+        "switchtask",
+        "切换任务",
+        _ANY_TASK,
+        "enters a task, or returns to the group",
+        "进入任务，不带名称则回到群聊",
     ),
-    Command("cancelAll", "取消全部", _NOTHING, Phrase("stops all work here", "停止这里的全部工作")),
-    Command("new", "新会话", _ANY_AGENT, Phrase("starts fresh sessions here", "在这里开始新的会话")),
-    Command(
+    ("resumetask", "继续任务", _ANY_TASK, "runs a task's board again", "继续执行任务的看板"),
+    ("deletetask", "删除任务", _TASK, "stops a task and deletes it", "停止并删除任务"),
+    (
         "quiet",
         "安静",
         Phrase("on|off", "on|off"),
-        Phrase("on: agents answer only when addressed", "开启后，成员只在被点名时回答"),
+        "on: agents answer only when addressed",
+        "开启后只在被点名时回答",
     ),
-    Command("pair", "配对", Phrase("<code>", "<配对码>"), Phrase("makes you an owner", "成为本渠道的所有者")),
-    Command(
+    ("pair", "配对", Phrase("<code>", "<配对码>"), "makes you an owner", "成为本渠道的所有者"),
+    (
         "allow",
         "允许",
         _ANY_AGENT,
-        Phrase(
-            "admits everyone in this chat, or opens an agent to them",
-            "向本群所有人开放，或向他们开放某个成员",
-        ),
+        "opens this chat, or an agent, to everyone here",
+        "向本群所有人开放，或开放某个成员",
     ),
-    Command("disallow", "禁止", _ANY_AGENT, Phrase("takes that back", "收回上述许可")),
+    ("disallow", "禁止", _ANY_AGENT, "takes that back", "收回上述许可"),
+)
+_CARD_ARGUMENTS = Phrase(
+    "<n> [cancel|retry|reassign <agent>|edit <brief>]", "<编号> [取消|重试|改派 <成员>|修改 <内容>]"
+)
+_ROOM_COMMANDS = (
+    ("status", "状态", _NOTHING, "shows uptime, channels and turns", "查看运行时间、渠道和队列"),
+    ("@all", "@所有", Phrase("<text>", "<内容>"), "sends to every agent", "发给所有成员"),
+    (
+        "cancel",
+        "取消",
+        _AGENT,
+        "stops an agent here, and what it delegated",
+        "停止该成员在这里的工作及其委派的工作",
+    ),
+    ("cancelAll", "取消全部", _NOTHING, "stops all work here", "停止这里的全部工作"),
+    ("new", "新会话", _ANY_AGENT, "starts fresh sessions here", "在这里开始新的会话"),
+    ("board", "看板", _NOTHING, "shows the task's board", "查看任务的看板"),
+    (
+        "card",
+        "卡片",
+        _CARD_ARGUMENTS,
+        "shows or changes a card; `add` makes one",
+        "查看或修改卡片，`添加` 可新建",
+    ),
+    (
+        "pausetask",
+        "暂停任务",
+        _NOTHING,
+        "starts no more cards, and leaves the task",
+        "不再开始新卡片，并回到群聊",
+    ),
+)
+COMMANDS = tuple(
+    Command(name, chinese_name, arguments, Phrase(english, chinese), in_task)
+    for in_task, commands in ((True, _ROOM_COMMANDS), (False, _CHAT_COMMANDS))
+    for name, chinese_name, arguments, english, chinese in commands
 )
 
 _BY_NAME = {name.lower(): command for command in COMMANDS for name in (command.name, command.chinese_name)}

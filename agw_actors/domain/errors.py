@@ -7,6 +7,8 @@ from typing import Any
 class Refused(Exception):
     """What was asked cannot be done, and nothing was changed."""
 
+    in_chinese: str | None = None  # For those that a chat command can meet.
+
 
 class Invalid(Refused):
     """The input is wrong."""

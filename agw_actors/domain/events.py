@@ -4,16 +4,19 @@ from typing import Literal
 
 from msgspec import Struct
 
+from agw_actors.domain.board import Card
 from agw_actors.domain.limits import Limits
 from agw_actors.domain.messages import Message
-from agw_actors.domain.outbox import Delivery, Draft
+from agw_actors.domain.outbox import Delivery, Draft, LivePost
 from agw_actors.domain.prompts import Prompt
 from agw_actors.domain.rooms import Room
 from agw_actors.domain.stream import Outcome, Tool
+from agw_actors.domain.tasks import TaskView
 from agw_actors.domain.team import Agent
 
 WEB = "web"
 SUPERVISOR = "supervisor"
+BOARD = "board"
 
 
 def agent_topic(name: str) -> str:
@@ -45,8 +48,29 @@ class RequestEnded(Struct, frozen=True):
 
 
 class RoomChanged(Struct, frozen=True):
-    action: Literal["created", "deleted"]
+    action: Literal["created", "updated", "deleted"]
     room: Room
+
+
+class TaskChanged(Struct, frozen=True):
+    action: Literal["created", "switched", "deleted", "paused", "updated"]
+    task: TaskView
+    request_id: int | None = None  # For `switched`: the command.
+
+
+class TasksListed(Struct, frozen=True):
+    tasks: list[TaskView]
+
+
+class BoardChanged(Struct, frozen=True):
+    room_id: str
+    cards: list[Card]  # With briefs and results cut short.
+
+
+class BoardDue(Struct, frozen=True):
+    """Something happened in a task, after which more may be able to run."""
+
+    room_id: str
 
 
 class TeamChanged(Struct, frozen=True):
@@ -95,6 +119,10 @@ Event = (
     | TurnEvent
     | RequestEnded
     | RoomChanged
+    | TaskChanged
+    | TasksListed
+    | BoardChanged
+    | BoardDue
     | TeamChanged
     | ConfigChanged
     | Assignment
@@ -102,6 +130,7 @@ Event = (
     | AgentConfigured
     | Delivery
     | Draft
+    | LivePost
     | Reconnect
 )
 Addressed = tuple[str, Event]  # A topic, and an event for its followers.

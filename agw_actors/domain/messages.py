@@ -67,6 +67,7 @@ class Post(Struct, frozen=True, kw_only=True):
     author: str | None  # None when AGW itself speaks.
     text: str
     reply_to: str | None = None  # The platform's id of the message that asked.
+    mentions: Person | None = None  # Somebody to notify. Only AGW can ask for that, never the text.
 
 
 def storable(text: str) -> str:

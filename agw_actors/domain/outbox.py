@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from agw_actors.domain.messages import Post
+from agw_actors.domain.rooms import room_id_of
 
 
 class Delivery(Struct, frozen=True, kw_only=True):
@@ -14,6 +15,7 @@ class Delivery(Struct, frozen=True, kw_only=True):
     room_id: str | None = None
     message_id: int | None = None
     turn_id: int | None = None  # If that turn has a draft, this finishes it.
+    agent: str | None = None  # Whose answer it is.
     closes_draft: bool = False  # There is no answer: the text is a note to put under the draft.
     pieces_sent: int = 0
 
@@ -29,7 +31,17 @@ class Draft(Struct, frozen=True, kw_only=True):
 
     @staticmethod
     def id_of(turn_id: int, post: Post) -> str:
-        return f"{turn_id}/{post.chat.channel}/{post.chat.chat_id}"
+        return f"{turn_id}/{room_id_of(post.chat)}"
+
+
+class LivePost(Struct, frozen=True, kw_only=True):
+    """The one message in a chat that shows a task's board, and is edited to stay current."""
+
+    id: str
+    room_id: str
+    post: Post
+    shown_as: str | None = None
+    is_current: bool = False
 
 
 class Sent(Struct, frozen=True, kw_only=True):

@@ -11,7 +11,7 @@ from agw_actors.domain.messages import Message
 
 BYSTANDER = "who may not give you work"
 _EARLIER = "[Earlier in this room]"
-_FOR_YOU = "[Message for you]"
+FOR_YOU = "[Message for you]"
 _LEFT_OUT = "[...]"
 _INTERRUPTED = (
     "[Your last attempt at the message below was interrupted. "
@@ -50,14 +50,16 @@ def within_budget(messages: Sequence[Message], characters: int) -> list[Message]
     return kept[::-1]
 
 
-def prompt_text(unseen: Sequence[Message], cause: Message, *, interrupted: bool) -> str:
+def prompt_text(unseen: Sequence[Message], asked: str, *, interrupted: bool, preface: str = "") -> str:
     """Never starts with somebody's own words, which a backend might take for a slash command."""
     parts = [_INTERRUPTED] * interrupted
     if unseen:
-        parts += [_EARLIER, *map(_spoken, unseen)]
+        parts += [_EARLIER, *map(spoken, unseen)]
+    if preface:
+        parts.append(preface)
     if parts:
-        parts.append(_FOR_YOU)
-    return "\n".join([*parts, _spoken(cause)])
+        parts.append(FOR_YOU)
+    return "\n".join([*parts, asked])
 
 
 def is_own(message: Message, agent: str) -> bool:
@@ -81,11 +83,11 @@ def split_history(agent: str, messages: Sequence[Message]) -> tuple[tuple[Uttera
         run = list(group)
         if own:
             # Some models insist that roles alternate, and that the user speaks first.
-            history.append(Utterance("user", "\n".join(map(_spoken, since)) or _LEFT_OUT))
+            history.append(Utterance("user", "\n".join(map(spoken, since)) or _LEFT_OUT))
             history.append(Utterance("assistant", "\n\n".join(message.content for message in run)))
         since = [] if own else run
     return tuple(history), since
 
 
-def _spoken(message: Message) -> str:
+def spoken(message: Message) -> str:
     return f"[{message.sender}] {message.content}"

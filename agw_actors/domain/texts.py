@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from agw_actors.domain.errors import Invalid, Refused
 from agw_actors.domain.language import Language
 
 
@@ -11,6 +12,15 @@ class Phrase(Struct, frozen=True):
 
     def __call__(self, language: Language, /, **values: object) -> str:
         return (self.zh if language == "zh" else self.en).format(**values)
+
+    def refusal(self, kind: type[Refused] = Invalid, /, **values: object) -> Refused:
+        refused = kind(self("en", **values))
+        refused.in_chinese = self("zh", **values)
+        return refused
+
+
+def worded(refusal: Refused, language: Language) -> str:
+    return (language == "zh" and refusal.in_chinese) or str(refusal)
 
 
 # Routing
@@ -160,6 +170,122 @@ STATES = {
     "connecting": Phrase("connecting", "连接中"),
     "failed": Phrase("failed", "连接失败"),
 }
+
+# Tasks
+TASK_CREATED = Phrase(
+    "Created the task {name}, and switched you to it. What you write now goes to its master.",
+    "已新建任务「{name}」并为你切换过去。接下来你的消息会发给这个任务的主控。",
+)
+TASK_SWITCHED = Phrase("You are now in the task {name} ({status}).", "你已切换到任务「{name}」（{status}）。")
+BACK_IN_GROUP = Phrase("You are back in the group.", "你已回到群聊模式。")
+TASK_DELETED = Phrase(
+    "Deleted the task {name}. `agw task restore` brings it back.",
+    "已删除任务「{name}」。可用 `agw task restore` 恢复。",
+)
+TASK_RESUMED = Phrase("The task {name} goes on.", "任务「{name}」已继续。")
+NOTHING_TO_RESUME = Phrase("The task {name} has nothing left to run.", "任务「{name}」没有待执行的工作。")
+TASK_DONE = Phrase(
+    "The task {name} is done: {completed} of {cards} cards completed.",
+    "任务「{name}」已结束：{cards} 张卡片中完成了 {completed} 张。",
+)
+TASK_PAUSED = Phrase(
+    "The task {name} is paused: {reason}. `/resumetask {name}` goes on.",
+    "任务「{name}」已暂停：{reason}。发送 `/继续任务 {name}` 可继续。",
+)
+STILL_PAUSED = Phrase(
+    "The task is paused, so this waits for `/resumetask`.", "任务已暂停，发送 `/继续任务` 后才会执行。"
+)
+PAUSED_BY = Phrase("{person} asked for it", "由 {person} 发起")
+ROUND_LIMIT = Phrase("the master has used its {limit} rounds", "主控已用完 {limit} 轮")
+TASK_TURN_LIMIT = Phrase("the request has used its {limit} turns", "这条请求已用完 {limit} 次发言")
+NOT_REVIEWED = Phrase("the master did not review the results", "主控未能完成审核")
+NO_TASKS = Phrase(
+    "There are no tasks here. `/createtask <name>` makes one.",
+    "这里还没有任务。可用 `/新建任务 <名称>` 新建。",
+)
+OLDER_TASKS = Phrase("- {count} older tasks", "- 另有 {count} 个较早的任务")
+CURRENT = Phrase("you are here", "当前")
+NOT_IN_TASK = Phrase(
+    "You are not in a task. `/tasks` lists them, and `/switchtask <name>` enters one.",
+    "你不在任何任务里。`/任务列表` 会列出任务，`/切换任务 <名称>` 可进入。",
+)
+UNKNOWN_TASK = Phrase(
+    "There is no task called {name} here. `/tasks` lists them.",
+    "这里没有叫「{name}」的任务。`/任务列表` 会列出任务。",
+)
+AMBIGUOUS_TASK = Phrase(
+    "Several chats have a task called {name}. Use its id: {ids}.",
+    "多个群都有叫「{name}」的任务。请改用它的 id：{ids}。",
+)
+TASK_NAME_TAKEN = Phrase("There is already a task called {name}.", "已经有叫「{name}」的任务了。")
+BAD_TASK_NAME = Phrase(
+    "A task's name has 1 to {limit} characters, and does not start with `-`. Its goal goes on a new line.",
+    "任务名称为 1 到 {limit} 个字符，且不能以 `-` 开头。目标请写在下一行。",
+)
+NOT_YOUR_TASK = Phrase("Only its creator or an owner can delete a task.", "只有创建者或所有者可以删除任务。")
+TASK_STATES = {
+    "idle": Phrase("idle", "空闲"),
+    "running": Phrase("running", "进行中"),
+    "paused": Phrase("paused", "已暂停"),
+    "done": Phrase("done", "已完成"),
+}
+
+# Boards
+BOARD_TITLE = Phrase(
+    "**Board: {name}** · {status} · {completed}/{cards}", "**看板：{name}** · {status} · {completed}/{cards}"
+)
+NO_CARDS = Phrase("No cards yet.", "还没有卡片。")
+MORE_CARDS = Phrase("- and {count} more", "- 另有 {count} 张")
+AFTER = Phrase("after {cards}", "依赖 {cards}")
+REPLACES = Phrase("replaces {card}", "替换 {card}")
+CARD_STATES = {
+    "pending": Phrase("⏳ pending", "⏳ 等待中"),
+    "ready": Phrase("▶ ready", "▶ 待处理"),
+    "running": Phrase("🔄 running", "🔄 执行中"),
+    "completed": Phrase("✅ completed", "✅ 已完成"),
+    "failed": Phrase("❌ failed", "❌ 异常"),
+    "cancelled": Phrase("🚫 cancelled", "🚫 取消"),
+}
+NO_CARD_FOR = Phrase("This opened no card for {agents}.", "这条回复没有为 {agents} 新建卡片。")
+PLAN_REJECTED = Phrase(
+    "The plan opened no card, and goes back to the master. {error}",
+    "这份计划没有生成卡片，已退回主控。{error}",
+)
+PLAN_TOO_LONG = Phrase(
+    "A plan may have {characters:,} characters and {mentions:,} mentions at most.",
+    "一份计划最多 {characters:,} 个字符、{mentions:,} 处点名。",
+)
+UNKNOWN_REFERENCE = Phrase(
+    "It refers to {reference}, which has no card.", "其中提到的 {reference} 没有对应的卡片。"
+)
+REPLACES_SEVERAL = Phrase(
+    "A card for {agent} replaces several; it can replace one.",
+    "给 {agent} 的一张卡片替换了多张，只能替换一张。",
+)
+CYCLE = Phrase(
+    "These cards would wait for each other in a cycle: {cards}. State their order by number, as in (after #1).",
+    "这些卡片互相等待，形成了循环：{cards}。请用编号说明顺序，如（依赖 #1）。",
+)
+WAITS_FOR_CANCELLED = Phrase(
+    "Card #{number} would wait for #{other}, which is cancelled.", "卡片 #{number} 依赖的 #{other} 已取消。"
+)
+TOO_MANY_CARDS = Phrase("A board holds {limit} cards at most.", "一个看板最多 {limit} 张卡片。")
+UNKNOWN_CARD = Phrase("There is no card #{number}.", "没有 #{number} 这张卡片。")
+ADD_CARD_USAGE = Phrase("/card add @agent <brief> [(after #1)]", "/卡片 添加 @成员 <内容> [（依赖 #1）]")
+EMPTY_BRIEF = Phrase("A card needs a brief.", "卡片需要写明要做什么。")
+CARD_IS = Phrase(
+    "That cannot be done to card #{number}: it is {state}.", "卡片 #{number} 的状态是 {state}，不能这样操作。"
+)
+CARD_REPLACED = Phrase("Card #{number} has been replaced by #{other}.", "卡片 #{number} 已被 #{other} 替换。")
+NOT_YOUR_CARD = Phrase("Only an owner can change other people's cards.", "只有所有者可以修改别人的卡片。")
+CARDS_CANCELLED = Phrase("Cancelled: {cards}.", "已取消：{cards}。")
+CARDS_QUEUED = Phrase("On the board: {cards}.", "已放上看板：{cards}。")
+STOPPED_CARDS = Phrase("cards {cards}", "卡片 {cards}")
+REVISION_LIMIT = Phrase(
+    "{agent} has revised this card {limit} times, so this answer stands.",
+    "{agent} 已修订这张卡片 {limit} 次，以这次回答为准。",
+)
+WILL_RETRY = Phrase("{agent} failed, and will try again: {cause}", "{agent} 出错了，将会重试：{cause}")
 
 _UNITS = (
     (86_400, Phrase("{count} d", "{count} 天")),

@@ -11,6 +11,8 @@ from agw_actors.domain.access import Asker
 # A running turn that is cancelled is `stopping`, and keeps its slot, until the backend has been told.
 TurnState = Literal["queued", "running", "stopping", "completed", "failed", "cancelled"]
 
+Purpose = Literal["talk", "card", "review"]
+
 NO_REPLY = "NO_REPLY"
 
 
@@ -23,10 +25,14 @@ class Turn(Struct, frozen=True, kw_only=True):
     asker: Asker
     created_at: float
     delegators: tuple[str, ...] = ()  # The agents whose mentions led to it.
+    purpose: Purpose = "talk"
+    card: int | None = None  # Until the turn starts, this is only the card that looks like being next.
     state: TurnState = "queued"
     attempt: int = 0
     attempt_key: str | None = None
     interruptions: int = 0
+    failures: int = 0
+    not_before: float | None = None  # When it may be tried again.
     session_id: str | None = None
     briefing_digest: str | None = None
     blocked_since: float | None = None  # When it began to wait for a backend that is down.
@@ -43,14 +49,15 @@ class Turn(Struct, frozen=True, kw_only=True):
         return self.ended_at is None
 
 
-def startable(mailbox: Collection[Turn], max_parallel: int) -> list[Turn]:
+def startable(mailbox: Collection[Turn], max_parallel: int, now: float) -> list[Turn]:
     """The turns that start now, given one agent's open turns, oldest first. Each room keeps its order."""
     busy_rooms = {turn.room_id for turn in mailbox if turn.state != "queued"}
+    resting_rooms = {turn.room_id for turn in mailbox if (turn.not_before or 0) > now}
     starting = []
     for turn in mailbox:
         if len(busy_rooms) >= max_parallel:
             break
-        if turn.room_id not in busy_rooms:
+        if turn.room_id not in busy_rooms and turn.room_id not in resting_rooms:
             busy_rooms.add(turn.room_id)
             starting.append(turn)
     return starting

@@ -1,4 +1,4 @@
-"""A running gateway: the ledger, the web app and the supervisor, on a Ray that has been started."""
+"""A running gateway: the ledger, the board, the web app and the supervisor, once Ray has started."""
 
 import asyncio
 import logging
@@ -9,9 +9,11 @@ from typing import Any
 
 from ray import serve
 
+from agw_actors.actors.board.actor import BoardActor
 from agw_actors.actors.ledger.actor import LedgerActor
 from agw_actors.actors.ledger.client import LedgerClient
 from agw_actors.actors.ledger.remote import LEDGER, RemoteLedger
+from agw_actors.domain.events import BOARD
 from agw_actors.runtime.supervisor import Supervisor, start_actor
 from agw_actors.settings.config import Config, ConfigFile
 from agw_actors.usecases.views import Overview
@@ -25,6 +27,7 @@ class Gateway:
         self._home = config_file.home
         # Ray ends an actor when its handle is dropped.
         self._ledger_actor = start_actor(LedgerActor, LEDGER, config_file, config, time.time())
+        self._board_actor = start_actor(BoardActor, BOARD, self._home)
         self._ledger = RemoteLedger()
         self._web: Any = None
         self.ledger = LedgerClient(self._ledger)

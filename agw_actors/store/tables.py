@@ -3,11 +3,13 @@
 from msgspec import Struct
 
 from agw_actors.domain.messages import Chat
-from agw_actors.domain.outbox import Delivery, Draft, Sent
+from agw_actors.domain.outbox import Delivery, Draft, LivePost, Sent
 from agw_actors.domain.rooms import Binding, Room
 from agw_actors.domain.roster import Roster
+from agw_actors.domain.tasks import Ending, Follower, Task
 from agw_actors.domain.team import Agent, ChannelSettings
 from agw_actors.settings.secrets import SecretsFile
+from agw_actors.store.cards import Cards
 from agw_actors.store.database import Database
 from agw_actors.store.messages import Messages
 from agw_actors.store.receipts import Receipts
@@ -51,6 +53,11 @@ class Store:
         self.refusals = Table(database, "refusals", Refusal)
         self.turns = Turns(database)
         self.bindings = LiveTable(database, "bindings", Binding)
+        self.tasks = LiveTable(database, "tasks", Task)
+        self.followers = LiveTable(database, "followers", Follower)
+        self.cards = Cards(database)
+        self.endings = Table(database, "endings", Ending)
+        self.live_posts = LiveTable(database, "live_posts", LivePost)
         self.outbox = LiveTable(database, "outbox", Delivery)
         self.drafts = LiveTable(database, "drafts", Draft)
         self.sent = Table(database, "sent", Sent)

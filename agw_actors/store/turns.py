@@ -39,6 +39,11 @@ class Turns(LiveTable[Turn]):
     def of_request(self, request_id: int) -> list[Turn]:
         return self.select("WHERE request_id = ? ORDER BY id", request_id)
 
+    def count_for(self, request_id: int) -> int:
+        """Those that were withdrawn before they started cost nothing."""
+        sql = "SELECT count(*) FROM turns WHERE request_id = ? AND (attempt > 0 OR state != 'cancelled')"
+        return int(self.query(sql, request_id)[0][0])
+
     def _index(self, turn: Turn) -> None:
         mailbox = self._mailboxes[turn.agent]
         self._open_by_request[turn.request_id] += turn.is_open - (turn.id in mailbox)

@@ -7,12 +7,14 @@ from agw_actors.domain.errors import Invalid, TooLarge
 from agw_actors.domain.messages import Chat, Inbound, storable
 from agw_actors.domain.outbox import Sent, platform_key
 from agw_actors.domain.rooms import Room
-from agw_actors.domain.routing import Route, route
+from agw_actors.domain.routing import route
 from agw_actors.store.receipts import Receipt
-from agw_actors.usecases import commands, mailboxes, rooms
+from agw_actors.usecases import commands, rooms
 from agw_actors.usecases.admission import admit
+from agw_actors.usecases.talk import take_talk
+from agw_actors.usecases.tasks import current_task_room
 from agw_actors.usecases.transaction import Transaction
-from agw_actors.usecases.transcript import Request, notify, send_to_chats, store_message
+from agw_actors.usecases.transcript import store_request
 
 
 def accept_message(tx: Transaction, inbound: Inbound) -> int | None:
@@ -43,51 +45,22 @@ def _from_chat(tx: Transaction, inbound: Inbound, chat: Chat) -> int | None:
     return _take(tx, inbound, rooms.room_of_chat(tx, chat), asker, answer)
 
 
-def _take(tx: Transaction, inbound: Inbound, room: Room, asker: Asker, quoted: Sent | None) -> int:
+def _take(tx: Transaction, inbound: Inbound, here: Room, asker: Asker, quoted: Sent | None) -> int:
+    """`here` is where it was written. Its sender may be following a task from there."""
     invocation = parse_command(inbound.text)
-    room = rooms.note_language(tx, room, inbound.text, invocation)
+    here = rooms.note_language(tx, here, inbound.text, invocation)
+    current = current_task_room(tx, asker) or here
     if invocation:
+        room = current if invocation.command and invocation.command.in_task else here
+        room = rooms.note_language(tx, room, inbound.text, invocation)
         content, heard = commands.as_transcribed(invocation, inbound.text)
-        request = _store(tx, inbound, room, asker, content, heard=heard)
+        request = store_request(tx, room, asker, content, heard=heard)
         commands.run(tx, request, invocation)
-    else:
-        request = _take_talk(tx, inbound, room, asker, quoted)
-    mailboxes.settle(tx, request.room.id, request.id)
-    return request.id
-
-
-def _take_talk(tx: Transaction, inbound: Inbound, room: Room, asker: Asker, quoted: Sent | None) -> Request:
-    roster = tx.store.roster
-    quoted_agent = roster.agents.get(quoted.agent or "") if quoted else None
-    routed = route(inbound, roster, quiet=rooms.quiet_room(tx, room).quiet, quoted=quoted_agent)
-    if quoted and routed.agents == [quoted_agent]:
-        room = tx.room(quoted.room_id)
-    content = inbound.text or texts.NO_TEXT(tx.language(room))
-    request = _store(tx, inbound, room, asker, content, heard=bool(inbound.text), ignored=routed.unrouted)
-    _explain(tx, request, inbound, routed)
-    for agent in routed.agents:
-        mailboxes.give_turn(tx, request, agent, request.id)
-    return request
-
-
-def _store(
-    tx: Transaction, inbound: Inbound, room: Room, asker: Asker, content: str, **fields: object
-) -> Request:
-    sender = inbound.sender
-    message = store_message(tx, room, "user", sender.name, content, sender_id=sender.id, **fields)
-    request = Request(message.id, room, asker)
-    if asker.chat is None:
-        send_to_chats(tx, request, message)
-    return request
-
-
-def _explain(tx: Transaction, request: Request, inbound: Inbound, routed: Route) -> None:
-    for typed, agent in routed.near_misses.items():
-        notify(tx, request, texts.DID_YOU_MEAN, typed=typed, agent=agent)
-    if routed.unrouted == "no_master":
-        names = ", ".join(f"@{name}" for name in tx.store.roster.agents)
-        notify(tx, request, texts.NO_MASTER if names else texts.NO_AGENTS, agents=names)
-    elif routed.unrouted == "no_text" and inbound.mentions_bot and not inbound.has_attachments:
-        notify(tx, request, texts.HELP)
-    if inbound.has_attachments and (routed.agents or inbound.mentions_bot or inbound.in_private):
-        notify(tx, request, texts.NO_ATTACHMENTS)
+        return request.id
+    quoted_room = tx.store.rooms[quoted.room_id] if quoted else None
+    quoted_agent = tx.store.roster.agents.get(quoted.agent or "") if quoted else None
+    routed = route(inbound, tx.store.roster, quiet=rooms.quiet_room(tx, here).quiet, quoted=quoted_agent)
+    if quoted_room and not quoted_room.deleted_at and routed.agents == [quoted_agent]:
+        current = quoted_room
+    # Talk among people is the chat's, whichever task the speaker follows.
+    return take_talk(tx, inbound, current if routed.agents else here, asker, routed)

@@ -8,17 +8,19 @@ from msgspec.structs import asdict, replace
 
 from agw_actors.domain import texts
 from agw_actors.domain.errors import Superseded
-from agw_actors.domain.events import WEB, AgentConfigured, Assignment, StopTurn
-from agw_actors.domain.messages import Message, storable
+from agw_actors.domain.events import BOARD, WEB, AgentConfigured, Assignment, BoardDue, StopTurn
+from agw_actors.domain.messages import storable
 from agw_actors.domain.stream import Ask, End
 from agw_actors.domain.team import Agent, Status
 from agw_actors.domain.turns import Turn, is_no_reply
 from agw_actors.store.tables import Lease
 from agw_actors.usecases import mailboxes
+from agw_actors.usecases.answers import follow_up
+from agw_actors.usecases.cards import move_card, running_card
 from agw_actors.usecases.leases import check_lease, holder_of, set_status
 from agw_actors.usecases.prompting import binding_of
 from agw_actors.usecases.transaction import Transaction
-from agw_actors.usecases.transcript import Request, notify, send_to_chats, store_message
+from agw_actors.usecases.transcript import Request, notify, store_answer
 
 _SILENT_TURNS_PER_SESSION = 2
 _LONGEST_ASK = 2_000
@@ -37,6 +39,7 @@ class Result(Struct, frozen=True):
     arrived: bool = False  # The backend showed that it has the prompt.
     silent: bool = False
     first_token_at: float | None = None
+    used_tools: bool = False
 
 
 class Setback(Struct, frozen=True):
@@ -101,19 +104,19 @@ def finish_turn(tx: Transaction, claim: Claim, result: Result) -> None:
         return
     end, request = result.end, Request.behind(tx, turn)
     measures = {"first_token_at": result.first_token_at, **asdict(end.usage)}
+    cause = _why_failed(tx, request, result)
     if turn.state == "stopping":
         mailboxes.end_turn(tx, turn, "cancelled", **measures)
-    elif cause := _why_failed(tx, request, result):
-        mailboxes.fail_turn(tx, turn, storable(cause), **measures)
-    elif is_no_reply(end.text):
-        mailboxes.end_turn(tx, turn, "completed", **measures)
+    elif cause is None:
+        answer = None if is_no_reply(end.text) else store_answer(tx, request, turn, end.text)
+        mailboxes.end_turn(tx, turn, "completed", answered=answer is not None, **measures)
+        follow_up(tx, request, turn, answer)
+    elif _is_worth_retrying(tx, turn, result):
+        _try_again_later(tx, request, turn, cause)
     else:
-        answer = _post_answer(tx, request, turn, end.text)
-        mailboxes.end_turn(tx, turn, "completed", answered=True, **measures)
-        _delegate(tx, request, turn, answer)
+        mailboxes.fail_turn(tx, turn, storable(cause), **measures)
     _update_binding(tx, request, turn, result)
     mailboxes.start_turns(tx, turn.agent)
-    mailboxes.settle(tx, turn.room_id, turn.request_id)
 
 
 def retry_turn(tx: Transaction, claim: Claim, setback: Setback) -> None:
@@ -125,12 +128,14 @@ def retry_turn(tx: Transaction, claim: Claim, setback: Setback) -> None:
     interruptions = turn.interruptions + (setback.kind == "interrupted")
     if turn.state == "stopping" or interruptions >= tx.limits.attempts:
         cause = texts.KEPT_BREAKING(tx.language(request.room), count=interruptions)
-        finish_turn(tx, claim, Result(End("failed", error=cause)))
+        finish_turn(tx, claim, Result(End("cancelled", error=cause)))
         return
     blocked_since = turn.blocked_since if setback.kind == "unreachable" else None
     tx.store.turns.change(turn, state="queued", interruptions=interruptions, blocked_since=blocked_since)
     tx.emit(WEB, mailboxes.turn_event(turn, "queued", position=1))
     if setback.kind == "unreachable":
+        if not (interruptions or turn.failures) and (card := running_card(tx, turn)):
+            move_card(tx, card, "withdraw")
         report_backend(tx, claim.lease, Status("offline", setback.cause))
         return
     if setback.kind == "session_gone":
@@ -162,32 +167,19 @@ def _why_failed(tx: Transaction, request: Request, result: Result) -> str | None
     return None if result.end.text.strip() else texts.EMPTY_ANSWER(language)
 
 
-def _post_answer(tx: Transaction, request: Request, turn: Turn, text: str) -> Message:
-    answer = store_message(
-        tx,
-        request.room,
-        "agent",
-        turn.agent,
-        text,
-        request_id=request.id,
-        turn_id=turn.id,
-        answers_id=turn.cause_id,
-    )
-    send_to_chats(tx, request, answer)
-    return answer
+def _is_worth_retrying(tx: Transaction, turn: Turn, result: Result) -> bool:
+    """Nobody watches a board, so its turns are tried again, unless the first try may have done something."""
+    if turn.purpose == "talk" or turn.failures + 1 >= tx.limits.attempts:
+        return False
+    return result.end.outcome != "cancelled" and not (result.silent or result.used_tools)
 
 
-def _delegate(tx: Transaction, request: Request, turn: Turn, answer: Message) -> None:
-    others = [agent for agent in tx.store.roster.mentioned_in(answer.content) if agent.name != turn.agent]
-    if not others:
-        return
-    limit = tx.limits.turns_per_task_request if request.room.kind == "task" else tx.limits.turns_per_request
-    left = max(0, limit - len(tx.store.turns.of_request(request.id)))
-    delegators = tuple(dict.fromkeys((*turn.delegators, turn.agent)))
-    for agent in others[:left]:
-        mailboxes.give_turn(tx, request, agent, answer.id, delegators)
-    if len(others) > left and tx.store.receipts.is_first(f"limit:{request.id}", tx.now):
-        notify(tx, request, texts.TURN_LIMIT, limit=limit)
+def _try_again_later(tx: Transaction, request: Request, turn: Turn, cause: str) -> None:
+    not_before = tx.now + tx.limits.retry_seconds * 2**turn.failures
+    tx.store.turns.change(turn, state="queued", failures=turn.failures + 1, not_before=not_before)
+    tx.emit(WEB, mailboxes.turn_event(turn, "queued", position=1))
+    tx.emit(BOARD, BoardDue(turn.room_id))
+    notify(tx, request, texts.WILL_RETRY, agent=turn.agent, cause=cause)
 
 
 def _update_binding(tx: Transaction, request: Request, turn: Turn, result: Result) -> None:

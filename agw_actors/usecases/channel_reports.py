@@ -1,14 +1,17 @@
 """What a channel's actor tells the ledger about its connection and its share of the outbox."""
 
+import uuid
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from agw_actors.domain import texts
 from agw_actors.domain.errors import Superseded
-from agw_actors.domain.outbox import Delivery, Draft, Sent, platform_key
+from agw_actors.domain.outbox import Delivery, Draft, LivePost, Sent, platform_key
 from agw_actors.domain.team import Status
 from agw_actors.store.tables import Lease
+from agw_actors.usecases.board_views import board_as_text, mark_outdated
 from agw_actors.usecases.leases import check_lease, holder_of, set_status
 from agw_actors.usecases.mailboxes import drafts_for
 from agw_actors.usecases.transaction import Transaction
@@ -19,6 +22,7 @@ class OpenPosts(Struct, frozen=True):
     settings: dict[str, Any]  # With its secrets.
     drafts: list[Draft]
     deliveries: list[Delivery]
+    outdated: list[LivePost]
 
 
 def resume_channel(tx: Transaction, lease: Lease) -> OpenPosts:
@@ -29,6 +33,7 @@ def resume_channel(tx: Transaction, lease: Lease) -> OpenPosts:
         tx.store.channels.revealed(name),
         [draft for draft in drafts.values() if draft.post.chat.channel == name],
         [delivery for delivery in tx.store.outbox if delivery.post.chat.channel == name],
+        [live for live in tx.store.live_posts if live.post.chat.channel == name and not live.is_current],
     )
 
 
@@ -71,7 +76,7 @@ def report_piece_sent(
             Sent(
                 id=platform_key(holder_of(lease), platform_id),
                 room_id=delivery.room_id,
-                agent=delivery.post.author if delivery.turn_id else None,
+                agent=delivery.agent,
                 message_id=delivery.message_id,
                 sent_at=tx.now,
             )
@@ -92,6 +97,27 @@ def report_undeliverable(tx: Transaction, lease: Lease, failed: Delivery, cause:
         room = tx.store.rooms[delivery.room_id]
         text = texts.UNDELIVERED(tx.language(room), sender=message.sender, cause=cause)
         store_message(tx, room, "system", GATEWAY, text, request_id=message.request_id, heard=False)
+
+
+def fetch_live_post(tx: Transaction, lease: Lease, live_id: str) -> LivePost | None:
+    """With the text that it should have now."""
+    check_lease(tx, lease)
+    live = tx.store.live_posts.get(live_id)
+    if live is None or (live.shown_as is None and live.post.text):
+        return live  # It may have been sent already, and a repeat must be the same post.
+    return tx.store.live_posts.change(live, post=replace(live.post, text=board_as_text(tx, live.room_id)))
+
+
+def report_live_post(tx: Transaction, lease: Lease, tried: LivePost, shown_as: str | None) -> None:
+    """`shown_as` is None if the platform refused. A message that cannot be edited is sent anew."""
+    check_lease(tx, lease)
+    if (live := tx.store.live_posts.get(tried.id)) is None or live.post.key != tried.post.key:
+        return
+    post = live.post if shown_as else replace(live.post, key=uuid.uuid4().hex, text="")
+    live = tx.store.live_posts.change(live, post=post, shown_as=shown_as, is_current=True)
+    has_moved_on = shown_as is not None and tried.post.text != board_as_text(tx, live.room_id)
+    if has_moved_on or (tried.shown_as and not shown_as):
+        mark_outdated(tx, live)
 
 
 def _channel_of(tx: Transaction, lease: Lease) -> str:

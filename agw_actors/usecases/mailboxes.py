@@ -12,11 +12,9 @@ from msgspec.structs import replace
 
 from agw_actors.domain import texts
 from agw_actors.domain.access import why_not_served
-from agw_actors.domain.briefing import briefing_for
 from agw_actors.domain.events import (
     WEB,
     Assignment,
-    RequestEnded,
     StopTurn,
     TurnEvent,
     agent_topic,
@@ -26,16 +24,15 @@ from agw_actors.domain.outbox import Draft
 from agw_actors.domain.stream import Outcome
 from agw_actors.domain.team import Agent
 from agw_actors.domain.turns import Turn, place_in_queue, startable
-from agw_actors.usecases.prompting import binding_of, prompt_for
+from agw_actors.usecases import cards
+from agw_actors.usecases.prompting import binding_of, briefing_of, prompt_for
 from agw_actors.usecases.transaction import STARTING, Transaction
-from agw_actors.usecases.transcript import Request, enqueue, notify, posts_for, say
+from agw_actors.usecases.transcript import Request, chats_of, enqueue, notify, post_for, say, settle
 
 _NOT_SERVED = {"limited": texts.AGENT_LIMITED, "owners_only": texts.AGENT_FOR_OWNERS}
 
 
-def give_turn(
-    tx: Transaction, request: Request, agent: Agent, cause_id: int, delegators: tuple[str, ...] = ()
-) -> None:
+def give_turn(tx: Transaction, request: Request, agent: Agent, cause_id: int, **fields: Any) -> None:
     """Or tells the room why not."""
     turn = tx.store.turns.add(
         Turn(
@@ -45,8 +42,8 @@ def give_turn(
             request_id=request.id,
             cause_id=cause_id,
             asker=request.asker,
-            delegators=delegators,
             created_at=tx.now,
+            **fields,
         )
     )
     if obstacle := _obstacle(tx, turn):
@@ -56,19 +53,20 @@ def give_turn(
         _refuse(tx, turn, texts.QUEUE_FULL)
         return
     start_turns(tx, agent.name)
-    if tx.store.turns[turn.id].state == "queued":
-        _announce_wait(tx, request, agent, turn)
+    if (waiting := tx.store.turns.get(turn.id)) and waiting.state == "queued":
+        _announce_wait(tx, request, agent, waiting)
 
 
 def start_turns(tx: Transaction, name: str) -> None:
     """Starts all that the agent's mailbox allows now."""
     if tx.agent_status(name).state != "online":
         return
-    while turns := startable(tx.store.turns.mailbox(name), tx.store.roster.agents[name].max_parallel):
-        for turn in turns:
-            if obstacle := _obstacle(tx, turn):  # The asker's rights may have changed while it waited.
+    while turns := startable(tx.store.turns.mailbox(name), tx.store.roster.agents[name].max_parallel, tx.now):
+        for waiting in turns:
+            if (turn := cards.with_next_card(tx, waiting)) is None:
+                end_turn(tx, waiting, "cancelled")
+            elif obstacle := _obstacle(tx, turn):  # The asker's rights may have changed while it waited.
                 _refuse(tx, turn, obstacle)
-                settle(tx, turn.room_id, turn.request_id)
             else:
                 _start(tx, turn)
 
@@ -80,23 +78,22 @@ def hold_turns(tx: Transaction, name: str) -> None:
     told = {turn.room_id for turn in mailbox if turn.blocked_since is not None}
     for turn in mailbox:
         request = Request.behind(tx, turn)
+        patience = tx.limits.offline_seconds if turn.purpose == "talk" else tx.limits.card_offline_seconds
         if turn.blocked_since is None:
             tx.store.turns.change(turn, blocked_since=tx.now)
             if turn.room_id not in told:
                 told.add(turn.room_id)
                 notify(tx, request, texts.BACKEND_DOWN, agent=name, cause=cause.rstrip("."))
-        elif turn.state == "queued" and tx.now - turn.blocked_since >= tx.limits.offline_seconds:
+        elif turn.state == "queued" and tx.now - turn.blocked_since >= patience:
             language = tx.language(request.room)
-            waited = texts.duration(language, tx.limits.offline_seconds)
+            waited = texts.duration(language, patience)
             fail_turn(tx, turn, texts.STAYED_DOWN(language, duration=waited, cause=cause))
-            settle(tx, turn.room_id, turn.request_id)
 
 
 def cancel_turns(tx: Transaction, turns: Iterable[Turn]) -> None:
     for turn in turns:
         if turn.state == "queued":
             end_turn(tx, turn, "cancelled")
-            settle(tx, turn.room_id, turn.request_id)
         elif turn.state == "running":
             tx.store.turns.change(turn, state="stopping")
             tx.emit(agent_topic(turn.agent), stop_order(turn))
@@ -114,7 +111,6 @@ def dismiss(tx: Transaction, name: str, reason: texts.Phrase) -> None:
             told.add(turn.room_id)
             say(tx, request, text)
         end_turn(tx, turn, "cancelled", error=text)
-        settle(tx, turn.room_id, turn.request_id)
 
 
 def fail_turn(tx: Transaction, turn: Turn, cause: str, **fields: Any) -> None:
@@ -125,18 +121,16 @@ def fail_turn(tx: Transaction, turn: Turn, cause: str, **fields: Any) -> None:
 def end_turn(tx: Transaction, turn: Turn, outcome: Outcome, *, answered: bool = False, **fields: Any) -> None:
     tx.store.turns.change(turn, state=outcome, ended_at=tx.now, **fields)
     event = turn_event(turn, "ended", outcome=outcome)
-    for topic in _watchers(tx, turn):
-        tx.emit(topic, event)
+    tx.emit(WEB, event)
+    if tx.store.rooms[turn.room_id].kind != "default":  # Any chat may have followed it when the turn began.
+        for channel in tx.store.channels.masked:
+            tx.emit(channel_topic(channel), event)
+    cards.note_end(tx, turn, fields.get("error"))
+    tx.defer(settle, turn.room_id, turn.request_id)
     for draft in tx.store.drafts:
         if draft.turn_id == turn.id and not answered:
             note = texts.DRAFT_STOPPED(tx.language(tx.store.rooms[turn.room_id]))
             enqueue(tx, replace(draft.post, text=note), turn_id=turn.id, closes_draft=True)
-
-
-def settle(tx: Transaction, room_id: str, request_id: int) -> None:
-    """Call this last: it announces the request's end if nothing more will come of it."""
-    if not tx.store.turns.has_open(request_id):
-        tx.emit(WEB, RequestEnded(room_id, request_id))
 
 
 def assignment_for(tx: Transaction, turn: Turn) -> Assignment:
@@ -148,13 +142,14 @@ def assignment_for(tx: Transaction, turn: Turn) -> Assignment:
         session_id=turn.session_id,
         room_name=tx.store.rooms[turn.room_id].name,
         prompt=prompt_for(tx, turn),
-        watchers=_watchers(tx, turn),
+        watchers=_watchers(drafts_for(tx, turn)),
     )
 
 
 def drafts_for(tx: Transaction, turn: Turn) -> list[Draft]:
     """Where the turn's text is to stream. A draft is stored only once a channel has begun it."""
-    posts = posts_for(tx, Request.behind(tx, turn), turn.agent, "")
+    request = Request.behind(tx, turn)
+    posts = [post_for(request, chat, turn.agent, "") for chat in chats_of(tx, request)]
     drafts = [Draft(id=Draft.id_of(turn.id, post), turn_id=turn.id, post=post) for post in posts]
     return [tx.store.drafts.get(draft.id) or draft for draft in drafts]
 
@@ -182,8 +177,10 @@ def _start(tx: Transaction, turn: Turn) -> None:
         attempt=turn.attempt + 1,
         attempt_key=uuid.uuid4().hex,
         session_id=binding_of(tx, turn.room_id, turn.agent).session_id,
-        briefing_digest=briefing_for(tx.store.roster, turn.agent).digest,
+        briefing_digest=briefing_of(tx, turn).digest,
+        not_before=None,
     )
+    cards.note_start(tx, turn)
     tx.emit(agent_topic(turn.agent), assignment_for(tx, turn))
     tx.emit(WEB, turn_event(turn, "started"))
     for draft in drafts_for(tx, turn):
@@ -197,7 +194,11 @@ def _announce_wait(tx: Transaction, request: Request, agent: Agent, turn: Turn) 
     status = tx.agent_status(agent.name)
     if status.state == "offline" and status != STARTING:
         hold_turns(tx, agent.name)
-    elif not turn.delegators and turn not in startable(mailbox, agent.max_parallel):
+    elif (
+        turn.purpose == "talk"
+        and not turn.delegators
+        and turn not in startable(mailbox, agent.max_parallel, tx.now)
+    ):
         notify(tx, request, texts.QUEUED, agent=agent.name, place=place)
 
 
@@ -216,6 +217,5 @@ def _refuse(tx: Transaction, turn: Turn, reason: texts.Phrase) -> None:
     say(tx, request, text)
 
 
-def _watchers(tx: Transaction, turn: Turn) -> tuple[str, ...]:
-    chat = tx.store.rooms[turn.room_id].chat
-    return (WEB, channel_topic(chat.channel)) if chat else (WEB,)
+def _watchers(drafts: list[Draft]) -> tuple[str, ...]:
+    return (WEB, *{channel_topic(draft.post.chat.channel) for draft in drafts})

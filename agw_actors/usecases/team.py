@@ -95,7 +95,7 @@ def change_channel(
 def remove_channel(tx: Transaction, name: str) -> None:
     """Its rooms' transcripts stay."""
     _require(tx.store.channels, "channel", name)
-    for table in (tx.store.outbox, tx.store.drafts):
+    for table in (tx.store.outbox, tx.store.drafts, tx.store.live_posts):
         for row in table:
             if row.post.chat.channel == name:
                 table.remove(row.id)

@@ -39,6 +39,16 @@ class Transaction:
         self.now = now
         self.limits = gateway.config.limits
         self.events: list[Addressed] = []
+        self._deferred: dict[tuple[Callable[..., None], tuple[object, ...]], None] = {}
+
+    def defer(self, step: Callable[..., None], *arguments: object) -> None:
+        """Runs `step(tx, *arguments)` after the use case, once however often it is asked for."""
+        self._deferred.pop((step, arguments), None)
+        self._deferred[step, arguments] = None
+
+    def conclude(self) -> None:
+        for step, arguments in list(self._deferred):
+            step(self, *arguments)
 
     def emit(self, topic: str, event: Event) -> None:
         """It is published after the commit."""

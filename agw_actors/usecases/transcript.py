@@ -1,31 +1,82 @@
-"""Adding to a room's transcript. That shows on the web and, through the outbox, in the room's chat."""
+"""Adding to a room's transcript. That shows on the web and, through the outbox, in the room's chats."""
 
 import uuid
+from collections.abc import Iterable
 from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from agw_actors.domain import texts
 from agw_actors.domain.access import Asker
-from agw_actors.domain.events import WEB, channel_topic
+from agw_actors.domain.events import WEB, RequestEnded, channel_topic
 from agw_actors.domain.messages import Chat, Message, Post, Role, storable
 from agw_actors.domain.outbox import Delivery
-from agw_actors.domain.rooms import Room
+from agw_actors.domain.rooms import Room, room_id_of
+from agw_actors.domain.tasks import Follower, Task, may_follow
 from agw_actors.domain.turns import Turn
 from agw_actors.usecases.transaction import Transaction
 
 GATEWAY = "AGW"
 
 
-class Request:
+class Request(Struct, frozen=True):
     """A person's message, as the thing that notices and answers belong to."""
 
-    def __init__(self, request_id: int, room: Room, asker: Asker) -> None:
-        self.id = request_id
-        self.room = room
-        self.asker = asker
+    id: int
+    room: Room
+    asker: Asker
+    aside: bool = False  # A task's other chats are not shown the replies, as to `/help`.
 
     @classmethod
     def behind(cls, tx: Transaction, turn: Turn) -> "Request":
         return cls(turn.request_id, tx.store.rooms[turn.room_id], turn.asker)
+
+    @classmethod
+    def driving(cls, tx: Transaction, task: Task) -> "Request":
+        return cls(task.request_id, tx.store.rooms[task.id], task.asker)
+
+
+def store_request(tx: Transaction, room: Room, asker: Asker, content: str, **fields: Any) -> Request:
+    person = asker.person
+    message = store_message(tx, room, "user", person.name, content, sender_id=person.id, **fields)
+    request = Request(message.id, room, asker, aside=not message.heard)
+    said_in = room_id_of(asker.chat) if asker.chat else None
+    _send(tx, request, message, [chat for chat in chats_of(tx, request) if room_id_of(chat) != said_in])
+    tx.defer(settle, room.id, request.id)
+    return request
+
+
+def settle(tx: Transaction, room_id: str, request_id: int) -> None:
+    """Announces a request's end, if nothing more will come of it."""
+    if not is_open(tx, room_id, request_id):
+        tx.emit(WEB, RequestEnded(room_id, request_id))
+
+
+def is_open(tx: Transaction, room_id: str, request_id: int) -> bool:
+    task = tx.store.tasks.get(room_id)
+    return tx.store.turns.has_open(request_id) or (task is not None and request_id in task.open_requests)
+
+
+def store_answer(tx: Transaction, request: Request, turn: Turn, text: str) -> Message:
+    fields = {"request_id": request.id, "turn_id": turn.id, "answers_id": turn.cause_id}
+    answer = store_message(tx, request.room, "agent", turn.agent, text, **fields)
+    # A chat that has stopped following meanwhile still gets the end of what it has begun to show.
+    drafted = [draft.post.chat for draft in tx.store.drafts if draft.turn_id == turn.id]
+    _send(tx, request, answer, chats_of(tx, request, also=drafted))
+    return answer
+
+
+def notify(tx: Transaction, request: Request, phrase: texts.Phrase, /, **values: object) -> None:
+    say(tx, request, phrase(tx.language(request.room), **values))
+
+
+def say(
+    tx: Transaction, request: Request, text: str, *, heard: bool = False, to: Asker | None = None
+) -> None:
+    """AGW itself speaks, which wakes no agent. It mentions `to`, in that person's own chat."""
+    message = store_message(tx, request.room, "system", GATEWAY, text, request_id=request.id, heard=heard)
+    _send(tx, request, message, chats_of(tx, request, also=[to.chat if to else None]), to)
 
 
 def store_message(
@@ -47,36 +98,56 @@ def store_message(
     return message
 
 
-def notify(tx: Transaction, request: Request, phrase: texts.Phrase, /, **values: object) -> None:
-    say(tx, request, phrase(tx.language(request.room), **values))
+def chats_of(tx: Transaction, request: Request, also: Iterable[Chat | None] = ()) -> list[Chat]:
+    """Where the room shows. A task shows to its asker, and wherever somebody follows it."""
+    room = request.room
+    chats = [room.chat, *also]
+    if room.kind == "task":
+        chats.append(request.asker.chat)
+        chats += [
+            follower.who.chat
+            for follower in (() if request.aside else tx.store.followers)
+            if follower.task_id == room.id and is_following(tx, follower)
+        ]
+    connected = (chat for chat in chats if chat and chat.channel in tx.store.channels.masked)
+    return list({room_id_of(chat): chat for chat in connected}.values())
 
 
-def say(tx: Transaction, request: Request, text: str, *, heard: bool = False) -> None:
-    """AGW itself speaks. That wakes nobody."""
-    message = store_message(tx, request.room, "system", GATEWAY, text, request_id=request.id, heard=heard)
-    send_to_chats(tx, request, message)
+def is_following(tx: Transaction, follower: Follower) -> bool:
+    """That lasts only for as long as the right to."""
+    return follower.active and may_follow(
+        tx.store.tasks[follower.task_id], follower.who, tx.standing(follower.who)
+    )
 
 
-def send_to_chats(tx: Transaction, request: Request, message: Message) -> None:
-    author = None if message.role == "system" else message.sender
-    for post in posts_for(tx, request, author, message.content):
-        enqueue(tx, post, room_id=message.room_id, message_id=message.id, turn_id=message.turn_id)
-
-
-def posts_for(tx: Transaction, request: Request, author: str | None, text: str) -> list[Post]:
-    """One for each chat in which the request's room shows."""
-    chat = request.room.chat
-    if chat is None or chat.channel not in tx.store.channels.masked:
-        return []
-    return [new_post(chat, author, text, request.asker)]
+def post_for(request: Request, chat: Chat, author: str | None, text: str) -> Post:
+    if request.room.kind == "task":
+        author = f"{author or GATEWAY} · {request.room.name}"
+    return new_post(chat, author, text, request.asker)
 
 
 def new_post(chat: Chat, author: str | None, text: str, asker: Asker) -> Post:
-    asked_here = asker.chat is not None and asker.chat.topic_id == chat.topic_id
-    reply_to = asker.asked_in if asked_here else None
+    reply_to = asker.asked_in if _is_in(asker, chat) else None
     return Post(key=uuid.uuid4().hex, chat=chat, author=author, text=text, reply_to=reply_to)
 
 
 def enqueue(tx: Transaction, post: Post, **fields: Any) -> None:
     delivery = Delivery(id=tx.store.outbox.next_id(), post=post, created_at=tx.now, **fields)
     tx.emit(channel_topic(post.chat.channel), tx.store.outbox.add(delivery))
+
+
+def _send(
+    tx: Transaction, request: Request, message: Message, chats: list[Chat], to: Asker | None = None
+) -> None:
+    agent = message.sender if message.role == "agent" else None
+    for chat in chats:
+        post = post_for(request, chat, None if message.role == "system" else message.sender, message.content)
+        if to and _is_in(to, chat):
+            post = replace(post, mentions=to.person)
+        enqueue(
+            tx, post, room_id=message.room_id, message_id=message.id, turn_id=message.turn_id, agent=agent
+        )
+
+
+def _is_in(asker: Asker, chat: Chat) -> bool:
+    return asker.chat is not None and room_id_of(asker.chat) == room_id_of(chat)

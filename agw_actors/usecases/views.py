@@ -13,6 +13,7 @@ from agw_actors.store.tables import PairingCode
 from agw_actors.usecases.admission import pairing_code
 from agw_actors.usecases.mailboxes import turn_event
 from agw_actors.usecases.transaction import Transaction
+from agw_actors.usecases.transcript import is_open
 
 
 class AgentView(Struct, frozen=True):
@@ -50,6 +51,7 @@ class RequestResult(Struct, frozen=True):
 def overview(tx: Transaction) -> Overview:
     turns = Counter((turn.agent, turn.state == "queued") for turn in tx.store.turns)
     unsent = Counter(delivery.post.chat.channel for delivery in tx.store.outbox)
+    unsent.update(live.post.chat.channel for live in tx.store.live_posts if not live.is_current)
     return Overview(
         tx.gateway.started_at,
         [
@@ -91,8 +93,11 @@ def request_result(tx: Transaction, request_id: int) -> RequestResult:
     answers = [reply for reply in replies if reply.role == "agent"] or replies
     answer = answers[-1].content if answers else None
     states = {turn.state for turn in tx.store.turns.of_request(request_id)}
-    if tx.store.turns.has_open(request_id):
+    if is_open(tx, request.room_id, request_id):
         return RequestResult("running", answer)
+    for ending in tx.store.endings.select("WHERE id = ? ORDER BY rowid DESC LIMIT 1", request_id):
+        summary = tx.store.messages.get(ending.answer_id) if ending.answer_id else None
+        return RequestResult(ending.state, summary.content if summary else answer)
     if "failed" in states or request.ignored:
         return RequestResult("failed", answer)
     return RequestResult("cancelled" if "cancelled" in states else "completed", answer)

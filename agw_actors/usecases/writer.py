@@ -64,7 +64,9 @@ class Writer:
         for call in calls:
             transaction, edits = Transaction(store, self._gateway, self._clock()), store.edits
             try:
-                results.append(call(transaction))
+                result = call(transaction)
+                transaction.conclude()
+                results.append(result)
                 events += transaction.events
             except Refused as refusal:
                 if store.edits != edits:

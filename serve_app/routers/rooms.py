@@ -1,43 +1,20 @@
-import secrets
 from typing import Annotated
 
 from fastapi import APIRouter, Query
 
 from agw_actors.store.messages import NEWEST, page_before
-from agw_actors.usecases import tasks, views
+from agw_actors.usecases import views
 from serve_app.routers.paging import MOST, Page
-from serve_app.schemas import Done, MessageOut, RoomOut, Schema, TaskOut
+from serve_app.schemas import MessageOut, RoomOut
 from serve_app.web import TheWeb
 
 router = APIRouter(prefix="/api", tags=["rooms"])
-
-
-class NewTask(Schema):
-    name: str
 
 
 @router.get("/rooms")
 async def list_rooms(page: Page, web: TheWeb) -> list[RoomOut]:
     rooms = await web.ledger.run(views.list_rooms)
     return [RoomOut.model_validate(room) for room in page.of(rooms, lambda room: room.id)]
-
-
-@router.get("/tasks")
-async def list_tasks(page: Page, web: TheWeb) -> list[TaskOut]:
-    found = await web.ledger.run(tasks.list_tasks)
-    return [TaskOut.model_validate(task) for task in page.of(found, lambda task: task.id)]
-
-
-@router.post("/tasks")
-async def create_task(task: NewTask, web: TheWeb) -> TaskOut:
-    task_id = f"task-{secrets.token_hex(8)}"
-    return TaskOut.model_validate(await web.ledger.run(tasks.create_task, task_id, task.name))
-
-
-@router.delete("/tasks/{task_id}")
-async def delete_task(task_id: str, web: TheWeb) -> Done:
-    await web.ledger.run(tasks.delete_task, task_id)
-    return Done()
 
 
 @router.get("/tasks/{task_id}/messages")

@@ -44,7 +44,8 @@ def test_two_agents_stream_at_once_and_go_on_in_their_sessions_after_kill_9(tmp_
         for command in (
             f"agent add coder --type opencode --endpoint {opencode.url} --password {opencode.password}",
             f"agent add writer --type openai --endpoint {writer_model.url}",
-            f"channel add feishu --app-id {feishu.app_id} --app-secret {feishu.app_secret} --domain {feishu.url}",
+            f"channel add feishu --app-id {feishu.app_id} --app-secret {feishu.app_secret}"
+            f" --domain {feishu.url}",
         ):
             assert gateway.agw(*command.split()).returncode == 0
         feishu.say(CHAT, PERSON, eventually(lambda: re.search(r"/pair \w+", gateway.output)).group())

@@ -61,6 +61,7 @@ class TurnRun:
         self._attempt = Attempt(assignment.attempt_key, assignment.session_id or "")
         self._previews = Previews(ledger, link.agent.name, assignment)
         self._arrived = False
+        self._used_tools = False
         self._stopped = False
         self._until_stopped: asyncio.Timeout | None = None
 
@@ -96,6 +97,8 @@ class TurnRun:
         except _Silent:
             end, silent = End("failed"), True
         except Exception as error:
+            # Whatever a backend with tools did after the line to it broke, nobody saw.
+            self._used_tools |= self.link.backend.traits.runs_tools
             log.warning("Turn %s failed: %s", self._claim.turn_id, self.link.cause(error))
             end = End("failed", error=self.link.cause(error))
         # The backend did not end the turn itself, so it may still be at work.
@@ -183,6 +186,7 @@ class TurnRun:
             case Reasoning(delta):
                 self._previews.reasoning(delta)
             case Tool():
+                self._used_tools = True
                 self._previews.tool(event)
             case Ask() if isinstance(self.link.backend, Asks):
                 await self._ledger.insist(agent_reports.report_refusal, self._claim, event)
@@ -203,4 +207,4 @@ class TurnRun:
 
     def _result(self, end: End, *, silent: bool = False) -> Result:
         end = replace(end, error=self.link.cause(end.error)) if end.error else end
-        return Result(end, self._arrived, silent, self._previews.first_token_at)
+        return Result(end, self._arrived, silent, self._previews.first_token_at, self._used_tools)

@@ -1,4 +1,4 @@
-"""All that goes to one chat: the outbox in order, and between its posts, the drafts of running turns."""
+"""All that goes to one chat: the outbox in order, and between its posts, growing drafts and boards."""
 
 import asyncio
 import logging
@@ -13,11 +13,11 @@ from typing import TypeVar
 from msgspec.structs import replace
 
 from agw_actors.actors.ledger.client import LedgerClient
-from agw_actors.channels.protocol import Channel, SendError, Streams, TryAgain
+from agw_actors.channels.protocol import Channel, Edits, SendError, Streams, TryAgain
 from agw_actors.domain.errors import Superseded
 from agw_actors.domain.events import GrowingText, TurnEvent
 from agw_actors.domain.messages import Post
-from agw_actors.domain.outbox import Delivery, Draft
+from agw_actors.domain.outbox import Delivery, Draft, LivePost
 from agw_actors.store.tables import Lease
 from agw_actors.usecases import channel_reports
 
@@ -51,8 +51,9 @@ class ChatSender:
         self._lease = lease
         self._mask = mask
         self._outbox: deque[Delivery] = deque()
-        self._drafts: dict[int, _LiveDraft] = {}  # By turn.
-        self._ended_turns: list[int] = []
+        self._drafts: dict[str, _LiveDraft] = {}
+        self._ended_drafts: list[str] = []
+        self._outdated: dict[str, float] = {}  # Boards' messages, and when each is due.
         self._changed = asyncio.Event()
         self._next_post_at = 0.0
 
@@ -62,16 +63,22 @@ class ChatSender:
 
     def expect(self, draft: Draft) -> None:
         if isinstance(self._channel, Streams):
-            self._drafts.setdefault(draft.turn_id, _LiveDraft(draft)).text = GrowingText()
+            self._drafts.setdefault(draft.id, _LiveDraft(draft)).text = GrowingText()
+
+    def update(self, board: LivePost) -> None:
+        self._outdated.setdefault(board.id, time.monotonic() + _PREVIEW_SECONDS)
+        self._changed.set()
 
     def show(self, event: TurnEvent) -> None:
-        live = self._drafts.get(event.turn_id)
-        if live is None:
-            return
+        for live in self._drafts.values():
+            if live.draft.turn_id == event.turn_id:
+                self._grow(live, event)
+
+    def _grow(self, live: _LiveDraft, event: TurnEvent) -> None:
         if event.kind == "started":
             live.text = GrowingText()
         elif event.kind == "ended":
-            self._ended_turns.append(event.turn_id)
+            self._ended_drafts.append(live.draft.id)
         elif event.kind == "text" and live.streaming:
             live.text.add(event.text or "", event.offset)
             pause = _PREVIEW_SECONDS if live.draft.handle else _FIRST_PREVIEW_SECONDS
@@ -80,25 +87,44 @@ class ChatSender:
 
     async def run(self) -> None:
         """Returns when there is nothing left to send or to wait for."""
-        while self._outbox or self._drafts or time.monotonic() < self._next_post_at:
+        while self._outbox or self._drafts or self._outdated or time.monotonic() < self._next_post_at:
             self._changed.clear()
             if self._outbox:
                 await self._deliver(self._outbox.popleft())
-            elif self._ended_turns:
-                self._drafts.pop(self._ended_turns.pop(), None)
+            elif self._ended_drafts:
+                self._drafts.pop(self._ended_drafts.pop(), None)
             else:
-                await self._attend_to_drafts()
+                await self._do_what_is_due()
 
-    async def _attend_to_drafts(self) -> None:
-        due = [(live.due_at, turn_id) for turn_id, live in self._drafts.items() if live.due_at]
-        at, turn_id = min(due, default=(self._next_post_at, None))
+    async def _do_what_is_due(self) -> None:
+        due = [(live.due_at, partial(self._refresh, live)) for live in self._drafts.values() if live.due_at]
+        due += [(at, partial(self._update_board, board_id)) for board_id, at in self._outdated.items()]
+        at, job = min(due, key=lambda entry: entry[0], default=(self._next_post_at, None))
         wait = at - time.monotonic()
-        if turn_id is not None and wait <= 0:
-            await self._refresh(self._drafts[turn_id])
+        if job and wait <= 0:
+            await job()
             return
         with suppress(TimeoutError):
             async with asyncio.timeout(None if self._drafts and not due else wait):
                 await self._changed.wait()
+
+    async def _update_board(self, board_id: str) -> None:
+        del self._outdated[board_id]
+        board = await self._ledger.insist(channel_reports.fetch_live_post, self._lease, board_id)
+        if board is None:
+            return
+        shown_as = None
+        try:
+            if isinstance(self._channel, Edits):
+                if board.shown_as:
+                    await self._channel.edit(board.shown_as, board.post)
+                shown_as = board.shown_as or await self._send(board.post)
+        except TryAgain as error:
+            self._outdated[board_id] = time.monotonic() + max(error.after or 0, _PREVIEW_SECONDS)
+            return
+        except SendError as error:
+            log.warning("The board's message could not be updated: %s", self._mask(str(error)))
+        await self._ledger.insist(channel_reports.report_live_post, self._lease, board, shown_as)
 
     async def _refresh(self, live: _LiveDraft) -> None:
         live.due_at = None
@@ -134,7 +160,7 @@ class ChatSender:
         await self._ledger.insist(channel_reports.report_draft_shown, self._lease, live.draft.id, shown_as)
 
     async def _deliver(self, delivery: Delivery) -> None:
-        live = self._drafts.pop(delivery.turn_id or 0, None)
+        live = self._drafts.pop(Draft.id_of(delivery.turn_id or 0, delivery.post), None)
         try:
             pieces = await self._pieces_of(delivery, live)
             for number, text in enumerate(pieces[delivery.pieces_sent :], delivery.pieces_sent + 1):

@@ -13,7 +13,7 @@ from agw_actors.channels.registry import channel_type
 from agw_actors.domain.errors import Invalid
 from agw_actors.domain.events import Event, Missed, Reconnect, TurnEvent, channel_topic
 from agw_actors.domain.messages import Inbound
-from agw_actors.domain.outbox import Delivery, Draft
+from agw_actors.domain.outbox import Delivery, Draft, LivePost
 from agw_actors.domain.team import ChannelSettings, Status
 from agw_actors.settings.variables import filled_in, masked
 from agw_actors.store.tables import Lease
@@ -92,7 +92,7 @@ class _Connection:
             async with self._tasks:
                 self._tasks.create_task(self._channel.listen(self))
                 self._tasks.create_task(self._keep_reporting())
-                for owed in (*work.drafts, *work.deliveries):
+                for owed in (*work.drafts, *work.deliveries, *work.outdated):
                     self._hand_over(owed)
                 async for event in events:
                     # What was committed between subscribing and reading the outbox comes both ways.
@@ -124,6 +124,8 @@ class _Connection:
                 self._sender(event.post.chat.chat_id).deliver(event)
             case Draft():
                 self._sender(event.post.chat.chat_id).expect(event)
+            case LivePost():
+                self._sender(event.post.chat.chat_id).update(event)
             case TurnEvent():
                 for sender in self._senders.values():
                     sender.show(event)

@@ -62,6 +62,11 @@ class Api:
         request = im.ReplyMessageRequest.builder().message_id(message_id).request_body(body.build())
         return (await self._rest.call(request.build(), _Sent)).data.message_id
 
+    async def replace_message(self, message_id: str, card: str) -> None:
+        body = im.PatchMessageRequestBody.builder().content(card)
+        request = im.PatchMessageRequest.builder().message_id(message_id).request_body(body.build())
+        await self._rest.call(request.build(), Outcome)
+
     async def create_card(self, card: str) -> str:
         body = cardkit.CreateCardRequestBody.builder().type("card_json").data(card)
         request = cardkit.CreateCardRequest.builder().request_body(body.build())

@@ -25,10 +25,11 @@ _MARKUP = re.compile(
 
 
 def card(post: Post, *, streaming: bool = False) -> str:
-    text = {"tag": "markdown", "element_id": TEXT_ELEMENT, "content": card_text(post.text)}
+    mention = f"<at id={post.mentions.id}></at> " if post.mentions else ""
+    text = {"tag": "markdown", "element_id": TEXT_ELEMENT, "content": mention + card_text(post.text)}
     fields: dict[str, Any] = {
         "schema": "2.0",
-        "config": {"streaming_mode": streaming},
+        "config": {"streaming_mode": streaming, "update_multi": True},  # Or an edit shows to nobody.
         "body": {"elements": [text]},
     }
     if post.author:

@@ -51,6 +51,9 @@ class FeishuChannel:
     async def send(self, post: Post) -> str:
         return await (await self._parts()).posts.send(post)
 
+    async def edit(self, message_id: str, post: Post) -> None:
+        await (await self._parts()).posts.edit(message_id, post)
+
     async def create_draft(self, post: Post) -> str:
         return await (await self._parts()).drafts.create(post)
 

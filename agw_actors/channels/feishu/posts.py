@@ -24,6 +24,9 @@ class Posts:
             log.warning("Sending plain text instead of a card. %s", refusal)
         return await self.place(post, Outgoing("text", cards.plain_text(post), post.key))
 
+    async def edit(self, message_id: str, post: Post) -> None:
+        await self._api.replace_message(message_id, cards.card(post))
+
     async def place(self, post: Post, message: Outgoing) -> str:
         """Under the message that asked, else in its topic, else in the chat."""
         in_topic = post.chat.topic_id is not None

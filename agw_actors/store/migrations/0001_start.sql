@@ -80,10 +80,14 @@ CREATE TABLE turns (
     asker JSON NOT NULL,
     created_at DOUBLE NOT NULL,
     delegators JSON NOT NULL,
+    purpose TEXT NOT NULL,
+    card INTEGER,
     state TEXT NOT NULL,
     attempt INTEGER NOT NULL,
     attempt_key TEXT,
     interruptions INTEGER NOT NULL,
+    failures INTEGER NOT NULL,
+    not_before DOUBLE,
     session_id TEXT,
     briefing_digest TEXT,
     blocked_since DOUBLE,
@@ -114,6 +118,7 @@ CREATE TABLE outbox (
     room_id TEXT,
     message_id BIGINT,
     turn_id BIGINT,
+    agent TEXT,
     closes_draft BOOLEAN NOT NULL,
     pieces_sent INTEGER NOT NULL
 );
@@ -132,4 +137,59 @@ CREATE TABLE sent (
     agent TEXT,
     message_id BIGINT,
     sent_at DOUBLE NOT NULL
+);
+
+CREATE TABLE tasks (
+    id TEXT NOT NULL,  -- Its room's.
+    creator JSON NOT NULL,
+    asker JSON NOT NULL,
+    status TEXT NOT NULL,
+    goal TEXT NOT NULL,
+    request_id BIGINT NOT NULL,
+    open_requests JSON NOT NULL,
+    first_card INTEGER NOT NULL,
+    round INTEGER NOT NULL,
+    review TEXT NOT NULL,
+    plan_error TEXT,
+    summary_id BIGINT
+);
+
+CREATE TABLE followers (
+    id TEXT NOT NULL,
+    who JSON NOT NULL,
+    task_id TEXT NOT NULL,
+    active BOOLEAN NOT NULL
+);
+
+CREATE TABLE cards (
+    id BIGINT NOT NULL,
+    room_id TEXT NOT NULL,
+    number INTEGER NOT NULL,
+    agent TEXT NOT NULL,
+    brief TEXT NOT NULL,
+    asker JSON NOT NULL,
+    cause_id BIGINT NOT NULL,
+    created_at DOUBLE NOT NULL,
+    depends_on JSON NOT NULL,
+    replaces INTEGER,
+    own_revisions INTEGER NOT NULL,
+    state TEXT NOT NULL,
+    turn_id BIGINT,
+    result TEXT
+);
+
+-- How each request that ran a board came out.
+CREATE TABLE endings (
+    id BIGINT NOT NULL,
+    state TEXT NOT NULL,
+    answer_id BIGINT
+);
+
+-- The one message in each chat that shows a task's board.
+CREATE TABLE live_posts (
+    id TEXT NOT NULL,
+    room_id TEXT NOT NULL,
+    post JSON NOT NULL,
+    shown_as TEXT,
+    is_current BOOLEAN NOT NULL
 );

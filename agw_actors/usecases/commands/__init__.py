@@ -4,8 +4,9 @@ from collections.abc import Callable
 
 from agw_actors.domain import texts
 from agw_actors.domain.commands import Invocation
-from agw_actors.usecases.commands import access, information, work
-from agw_actors.usecases.commands.call import Call, Misuse
+from agw_actors.domain.errors import Refused
+from agw_actors.usecases.commands import access, boards, information, tasks, work
+from agw_actors.usecases.commands.call import Call
 from agw_actors.usecases.transaction import Transaction
 from agw_actors.usecases.transcript import Request, notify
 
@@ -17,6 +18,14 @@ _HANDLERS: dict[str, Callable[[Call], None]] = {
     "cancel": work.cancel,
     "cancelAll": work.cancel_all,
     "new": work.new_sessions,
+    "createtask": tasks.create,
+    "tasks": tasks.list_,
+    "switchtask": tasks.switch,
+    "pausetask": tasks.pause,
+    "resumetask": tasks.resume,
+    "deletetask": tasks.delete,
+    "board": boards.board,
+    "card": boards.card,
     "quiet": access.quiet,
     "pair": access.pair,
     "allow": access.allow,
@@ -40,5 +49,5 @@ def run(tx: Transaction, request: Request, invocation: Invocation) -> None:
     call = Call(tx, request, invocation.command, invocation.argument)
     try:
         _HANDLERS[invocation.command.name](call)
-    except Misuse as misuse:
-        call.say(str(misuse))
+    except Refused as refusal:
+        call.say(texts.worded(refusal, call.language))

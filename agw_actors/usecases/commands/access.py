@@ -19,7 +19,7 @@ def quiet(call: Call) -> None:
 
 def pair(call: Call) -> None:
     """In a chat, pairing happens at the door. Only the web gets this far."""
-    raise call.misuse(texts.CHATS_ONLY)
+    raise texts.CHATS_ONLY.refusal()
 
 
 def allow(call: Call) -> None:

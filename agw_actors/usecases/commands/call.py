@@ -4,16 +4,14 @@ import re
 
 from agw_actors.domain import texts
 from agw_actors.domain.commands import Command
+from agw_actors.domain.errors import Refused
 from agw_actors.domain.messages import Chat
+from agw_actors.domain.tasks import Task
 from agw_actors.domain.team import Agent
 from agw_actors.usecases.transaction import Transaction
 from agw_actors.usecases.transcript import Request, say
 
 _BETWEEN_NAMES = re.compile(r"[\s,，、]+")
-
-
-class Misuse(Exception):
-    """The command does nothing, and answers with this message."""
 
 
 class Call:
@@ -32,11 +30,8 @@ class Call:
     def reply(self, phrase: texts.Phrase, /, **values: object) -> None:
         self.say(phrase(self.language, **values))
 
-    def misuse(self, phrase: texts.Phrase, /, **values: object) -> Misuse:
-        return Misuse(phrase(self.language, **values))
-
-    def usage(self) -> Misuse:
-        return self.misuse(texts.USAGE, usage=self.command.usage(self.language))
+    def usage(self) -> Refused:
+        return texts.USAGE.refusal(usage=self.command.usage(self.language))
 
     def named_agents(self) -> list[Agent]:
         roster = self.tx.store.roster
@@ -44,13 +39,18 @@ class Call:
         for typed in filter(None, _BETWEEN_NAMES.split(self.argument)):
             if (agent := roster.find(typed)) is None:
                 known = ", ".join(roster.agents) or texts.NONE(self.language)
-                raise self.misuse(texts.UNKNOWN_AGENT, typed=typed[:40], agents=known)
+                raise texts.UNKNOWN_AGENT.refusal(typed=typed[:40], agents=known)
             agents[agent.name] = agent
         return list(agents.values())
 
+    def task(self) -> Task:
+        if (task := self.tx.store.tasks.get(self.room.id)) is None:
+            raise texts.NOT_IN_TASK.refusal()
+        return task
+
     def chat_of_owner(self) -> Chat:
         if not self.by_owner:
-            raise self.misuse(texts.OWNERS_ONLY)
+            raise texts.OWNERS_ONLY.refusal()
         if self.room.chat is None or self.room.chat.channel not in self.tx.store.channels.masked:
-            raise self.misuse(texts.CHATS_ONLY)
+            raise texts.CHATS_ONLY.refusal()
         return self.room.chat

@@ -1,9 +1,13 @@
 """Commands that start, stop or reset agents' work in a room."""
 
 from agw_actors.domain import texts
+from agw_actors.domain.board import Card
+from agw_actors.domain.board_text import numbers_of
 from agw_actors.domain.rooms import Binding
 from agw_actors.domain.turns import Turn
-from agw_actors.usecases import mailboxes
+from agw_actors.usecases import jobs, mailboxes
+from agw_actors.usecases.board_edits import cancel_cards
+from agw_actors.usecases.board_views import whole_board
 from agw_actors.usecases.commands.call import Call
 from agw_actors.usecases.commands.information import running_and_queued
 
@@ -12,28 +16,30 @@ def to_all(call: Call) -> None:
     if not call.argument:
         raise call.usage()
     if not call.tx.store.roster.enabled:
-        raise call.misuse(texts.NO_AGENTS)
+        raise texts.NO_AGENTS.refusal()
     for agent in call.tx.store.roster.enabled:
         mailboxes.give_turn(call.tx, call.request, agent, call.request.id)
 
 
 def cancel(call: Call) -> None:
-    names = {agent.name for agent in call.named_agents()}
-    if not names:
+    agents = call.named_agents()
+    if not agents:
         raise call.usage()
-    turns = call.tx.store.turns.open_in(call.room.id)
-    _stop(call, [turn for turn in turns if not names.isdisjoint((turn.agent, *turn.delegators))])
+    names = {agent.name for agent in agents}
+    turns = [turn for turn in _open_turns(call) if not names.isdisjoint((turn.agent, *turn.delegators))]
+    with_job = any(agent.is_master for agent in agents)  # Every card is the master's delegated work.
+    _stop(call, turns, [card for card in _open_cards(call) if with_job or card.agent in names], with_job)
 
 
 def cancel_all(call: Call) -> None:
-    _stop(call, call.tx.store.turns.open_in(call.room.id))
+    _stop(call, _open_turns(call), _open_cards(call), with_job=True)
 
 
 def new_sessions(call: Call) -> None:
     """A turn that is running ends in its old session."""
     names = [agent.name for agent in call.named_agents()] or list(call.tx.store.roster.agents)
     if not names:
-        raise call.misuse(texts.NO_AGENTS)
+        raise texts.NO_AGENTS.refusal()
     room_id, start = call.room.id, call.request.id
     for name in names:
         call.tx.store.bindings.add(
@@ -44,17 +50,37 @@ def new_sessions(call: Call) -> None:
     call.reply(texts.NEW_SESSIONS, agents=", ".join(names))
 
 
-def _stop(call: Call, turns: list[Turn]) -> None:
-    turns = [turn for turn in turns if turn.state != "stopping"]
-    if not turns:
-        raise call.misuse(texts.NOTHING_TO_STOP)
-    turns = [turn for turn in turns if call.by_owner or turn.asker.person.id == call.request.asker.person.id]
-    if not turns:
-        raise call.misuse(texts.NOT_YOURS_TO_STOP)
+def _open_turns(call: Call) -> list[Turn]:
+    return [turn for turn in call.tx.store.turns.open_in(call.room.id) if turn.state != "stopping"]
+
+
+def _open_cards(call: Call) -> list[Card]:
+    return [
+        card for card in whole_board(call.tx, call.room.id) if card.state in ("pending", "ready", "running")
+    ]
+
+
+def _stop(call: Call, turns: list[Turn], cards: list[Card], with_job: bool) -> None:
+    tx, language, person = call.tx, call.language, call.request.asker.person
+    task = tx.store.tasks.get(call.room.id)
+    stops_job = with_job and task is not None and task.status == "running"
+    if not (turns or cards or stops_job):
+        raise texts.NOTHING_TO_STOP.refusal()
+    if not call.by_owner:
+        turns = [turn for turn in turns if turn.asker.person.id == person.id]
+        cards = [card for card in cards if card.asker.person.id == person.id]
+        stops_job = stops_job and task is not None and task.asker.person.id == person.id
+        if not (turns or cards or stops_job):
+            raise texts.NOT_YOURS_TO_STOP.refusal()
     work = []
     for name in dict.fromkeys(turn.agent for turn in turns):
         running, queued = running_and_queued(turn for turn in turns if turn.agent == name)
-        work.append(texts.STOPPED_WORK(call.language, agent=name, running=running, queued=queued))
-    # Agents hear this, or they would take up the cancelled request when they next read the room.
-    call.say(texts.STOPPED(call.language, work=", ".join(work)), heard=True)
-    mailboxes.cancel_turns(call.tx, turns)
+        work.append(texts.STOPPED_WORK(language, agent=name, running=running, queued=queued))
+    if cards:
+        work.append(texts.STOPPED_CARDS(language, cards=numbers_of(cancel_cards(tx, call.room.id, cards))))
+    mailboxes.cancel_turns(tx, filter(None, (tx.store.turns.get(turn.id) for turn in turns)))
+    if work:
+        # Agents hear this, or they would take up the cancelled request when they next read the room.
+        call.say(texts.STOPPED(language, work=", ".join(work)), heard=True)
+    if stops_job:
+        jobs.pause(tx, call.request, texts.PAUSED_BY, by_person=True, person=person.name)

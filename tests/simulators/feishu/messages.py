@@ -1,4 +1,4 @@
-"""Sending and replying."""
+"""Sending, replying and editing."""
 
 import time
 
@@ -36,6 +36,21 @@ class Messages:
             self._tenant.topic_roots[target.topic] = target.id
         place = {"reply_to": target.id, "root_id": target.root_id or target.id, "topic": target.topic}
         return self._store(app, body, size, target.chat_id, **place)
+
+    def edit(self, app, request, body, size):
+        message = self._tenant.messages.get(request.match_info["message_id"])
+        if message is None or message.recalled:
+            raise Refusal(230011, "The message was withdrawn")
+        if message.sender_id != app.bot_id or message.kind != "interactive" or message.card:
+            raise Refusal(230001, "only a card that this app sent as JSON can be replaced")
+        if size > CARD_BYTES:
+            raise Refusal(230025, "The length of the message content reaches its limit")
+        if not self._tenant.admits(message.id, self._tenant.rules.sends_per_chat):
+            raise Refusal(230020, "This operation triggers the frequency limit")
+        content = read_card(json_object(body.get("content")))
+        content.texts[:0] = message.content.texts
+        message.content = content
+        return {"data": {}}
 
     def _repeat(self, app, body):
         uuid = body.get("uuid", "")

@@ -35,6 +35,7 @@ class Rest:
             ("bot_info", "GET", "/bot/v3/info", None, _bot_info),
             ("send", "POST", "/im/v1/messages", SEND, messages.send),
             ("reply", "POST", "/im/v1/messages/{message_id}/reply", SEND, messages.reply),
+            ("edit", "PATCH", "/im/v1/messages/{message_id}", SEND, messages.edit),
             ("create_card", "POST", "/cardkit/v1/cards", WRITE_CARDS, cards.create),
             ("card_text", "PUT", card + "/elements/{element_id}/content", WRITE_CARDS, cards.write_text),
             ("card_settings", "PATCH", card + "/settings", WRITE_CARDS, cards.change_settings),

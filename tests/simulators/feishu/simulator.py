@@ -256,5 +256,5 @@ class FeishuSimulator:
 
     @_on_server_thread
     def api_calls(self):
-        """Counts token, bot_info, send, reply, create_card, card_text, card_settings and replace_card."""
+        """Counts token, bot_info, send, reply, edit, create_card, card_text, card_settings, replace_card."""
         return self._rest.calls.copy()

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from agw_actors.domain.errors import Superseded
 from agw_actors.domain.events import StopTurn
 from agw_actors.domain.stream import End, Usage
-from agw_actors.usecases import agent_reports, tasks, team
+from agw_actors.usecases import agent_reports, tasks, team, web_actions
 from agw_actors.usecases.agent_reports import Result, Setback
 from agw_actors.usecases.views import request_result
 from tests.desk import GROUP, MEMBER, OTHER, Desk
@@ -212,7 +212,7 @@ def test_an_agent_that_leaves_ends_its_turns_visibly(desk, leave):
 
 
 def test_deleting_a_task_stops_its_work(desk):
-    desk.run(tasks.create_task, "task-1", "Trip")
+    desk.run(web_actions.create_task, "task-1", "Trip", "")
     desk.say("@coder go", "task-1")
     assert desk.run(tasks.list_tasks)[0].status == "running"
     desk.run(tasks.delete_task, "task-1")
@@ -233,7 +233,7 @@ def test_whatever_happens_rooms_keep_their_order_and_every_request_ends(tmp_path
     desk = Desk(tmp_path_factory.mktemp("home"), on_disk=True)
     for number, name in enumerate("ab", 1):
         desk.add_agent(name, max_parallel=number)
-        desk.run(tasks.create_task, f"task-{number}", name)
+        desk.run(web_actions.create_task, f"task-{number}", name, "")
 
     def busy(name):
         return [turn for turn in desk.turns() if turn.agent == name and turn.state != "queued"]

@@ -12,7 +12,8 @@ def test_a_turn_carries_what_is_unseen_and_never_a_later_message(desk):
     desk.say("@coder two")
     desk.say("@lead later")
     assert desk.prompt("coder").text == (
-        "[Earlier in this room]\n[admin] @writer draft it\n[writer] the draft\n[Message for you]\n[admin] @coder one"
+        "[Earlier in this room]\n[admin] @writer draft it\n[writer] the draft\n"
+        "[Message for you]\n[admin] @coder one"
     )
     desk.answer("coder", "first")
     assert desk.prompt("coder").text == "[admin] @coder two"

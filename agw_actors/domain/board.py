@@ -1,0 +1,160 @@
+"""A task's board: its cards, how they move, and what may happen next. A board is its cards, oldest first."""
+
+from collections.abc import Collection, Iterable, Sequence
+from graphlib import CycleError, TopologicalSorter
+from typing import Any, Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from agw_actors.domain.access import Asker
+
+CardState = Literal["pending", "ready", "running", "completed", "failed", "cancelled"]
+Move = Literal["release", "hold", "start", "withdraw", "complete", "fail", "retry", "cancel", "replace"]
+
+TRANSITIONS: dict[Move, tuple[tuple[CardState, ...], CardState]] = {
+    "release": (("pending",), "ready"),  # All that it depends on is completed.
+    "hold": (("ready",), "pending"),  # It has come to depend on something that is not.
+    "start": (("ready",), "running"),
+    "withdraw": (("running",), "ready"),  # Its backend turned out to be down, and never saw it.
+    "complete": (("running",), "completed"),
+    "fail": (("ready", "running"), "failed"),
+    "retry": (("failed", "cancelled"), "pending"),
+    "cancel": (("pending", "ready", "running", "failed"), "cancelled"),
+    "replace": (("pending", "ready", "running", "completed", "failed", "cancelled"), "cancelled"),
+}
+UNSTARTED = ("pending", "ready", "failed")
+UNFINISHED = TRANSITIONS["cancel"][0]
+
+
+class Card(Struct, frozen=True, kw_only=True):
+    id: int
+    room_id: str
+    number: int  # Its place on the board, from 1. This is how people and agents name it.
+    agent: str
+    brief: str
+    asker: Asker
+    cause_id: int  # The message that opened it.
+    created_at: float
+    depends_on: tuple[int, ...] = ()
+    replaces: int | None = None
+    own_revisions: int = 0  # How many of its earlier versions the agent replaced by itself.
+    state: CardState = "pending"
+    turn_id: int | None = None
+    result: str | None = None  # The answer, or why it failed.
+
+
+Board = Sequence[Card]
+
+
+class NewCard(Struct, frozen=True):
+    agent: str
+    brief: str
+    depends_on: tuple[int, ...] = ()
+    replaces: int | None = None
+
+
+def can(card: Card, move: Move) -> bool:
+    return card.state in TRANSITIONS[move][0]
+
+
+def moved(card: Card, move: Move, **fields: Any) -> Card:
+    if not can(card, move):
+        raise ValueError(f"Card #{card.number} is {card.state}, so it cannot {move}.")
+    return replace(card, state=TRANSITIONS[move][1], **fields)
+
+
+def due_moves(board: Board) -> list[tuple[Card, Move]]:
+    """What makes each waiting card's state agree with those that it depends on."""
+    moves: list[tuple[Card, Move]] = []
+    for card in board:
+        if card.state in ("pending", "ready"):
+            move: Move = "release" if is_unblocked(board, card) else "hold"
+            if can(card, move):
+                moves.append((card, move))
+    return moves
+
+
+def is_unblocked(board: Board, card: Card) -> bool:
+    return all(board[number - 1].state == "completed" for number in card.depends_on)
+
+
+def next_cards(board: Board, still_stopping: Collection[int] = ()) -> dict[str, Card]:
+    """For each agent that runs no card, its oldest ready one.
+
+    Work on the cards in `still_stopping` is cancelled but has not ended, and must not overlap its sequel.
+    """
+    busy = {card.agent for card in board if card.state == "running"}
+    oldest: dict[str, Card] = {}
+    for card in board:
+        if card.state == "ready" and card.agent not in busy:
+            oldest.setdefault(card.agent, card)
+    return {
+        agent: card
+        for agent, card in oldest.items()
+        if card.number not in still_stopping and card.replaces not in still_stopping
+    }
+
+
+def is_at_rest(board: Board) -> bool:
+    return not any(card.state in ("ready", "running") for card in board)
+
+
+def dependants(board: Board, numbers: Iterable[int]) -> list[Card]:
+    """The cards that have not started and wait for these, directly or not."""
+    waiting_for: dict[int, list[Card]] = {}
+    for card in board:
+        for number in card.depends_on if card.state in UNSTARTED else ():
+            waiting_for.setdefault(number, []).append(card)
+    found: dict[int, Card] = {}
+    todo = list(numbers)
+    while todo:
+        for card in waiting_for.pop(todo.pop(), []):
+            found[card.number] = card
+            todo.append(card.number)
+    return list(found.values())
+
+
+def replaced_numbers(board: Board) -> set[int]:
+    return {card.replaces for card in board if card.replaces}
+
+
+def current_versions(board: Board, number: int) -> list[int]:
+    """The card, or what has replaced it. Work that was split has several."""
+    current = [number]
+    replaced = set()
+    for card in board[number:]:
+        if card.replaces in current:
+            current.append(card.number)
+            replaced.add(card.replaces)
+    return [version for version in current if version not in replaced]
+
+
+def with_cards(board: Board, added: Sequence[Card]) -> list[Card]:
+    """A card that replaces another cancels it, waits for what it waited for, and gets its dependants."""
+    successors: dict[int, list[int]] = {}
+    for card in added:
+        if card.replaces:
+            successors.setdefault(card.replaces, []).append(card.number)
+    result = [moved(card, "replace") if card.number in successors else card for card in board] + list(added)
+    for index, card in enumerate(result):
+        waits_for = list(card.depends_on)
+        if card.replaces and index >= len(board):
+            inherited = (current_versions(board, number) for number in board[card.replaces - 1].depends_on)
+            waits_for += [n for versions in inherited for n in versions if board[n - 1].state != "cancelled"]
+            waits_for = [number for number in waits_for if number != card.replaces]
+        if card.state in UNSTARTED:
+            followed = {new for number in waits_for for new in successors.get(number, [number])}
+            result[index] = replace(card, depends_on=tuple(sorted(followed)))
+    return result
+
+
+def find_cycle(board: Board) -> list[int]:
+    """Cards that would wait for each other for ever, or nothing."""
+    try:
+        TopologicalSorter(
+            {card.number: card.depends_on for card in board if card.state in UNSTARTED}
+        ).prepare()
+    except CycleError as error:
+        return sorted(set(error.args[1]))
+    return []

@@ -1,0 +1,76 @@
+"""A task, and who follows it."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from agw_actors.domain.access import Asker, Standing
+from agw_actors.domain.messages import Chat, Person
+from agw_actors.domain.rooms import room_id_of
+
+TaskStatus = Literal["idle", "running", "paused", "done"]
+
+_LONGEST_GOAL = 8_000
+
+
+class Task(Struct, frozen=True, kw_only=True):
+    """A job is one run of its board: from the first card to the summary, or to a pause."""
+
+    id: str  # Its room's.
+    creator: Asker
+    asker: Asker  # Whose request drives the job, and whose rights its reviews have.
+    status: TaskStatus = "idle"
+    goal: str = ""
+    request_id: int = 0
+    open_requests: tuple[int, ...] = ()  # Those that end when the job does.
+    first_card: int = 1  # The job's first.
+    round: int = 0
+    review: Literal["none", "due", "under_way"] = "none"
+    plan_error: str | None = None  # What the master must be told about its last plan.
+    summary_id: int | None = None
+
+
+class TaskView(Struct, frozen=True):
+    id: str
+    name: str
+    status: TaskStatus
+
+
+class Follower(Struct, frozen=True):
+    """A person's current task in a chat, or everybody's in a topic."""
+
+    id: str
+    who: Asker
+    task_id: str
+    active: bool = True  # After `/pausetask` it only remembers the task, for `/resumetask`.
+
+    @staticmethod
+    def id_of(chat: Chat, person: Person) -> str:
+        return room_id_of(chat) if chat.topic_id else f"{room_id_of(chat)}/{person.id}"
+
+
+class Ending(Struct, frozen=True):
+    """How a request that ran a board came out. Its turns cannot tell: a failure may be made good."""
+
+    id: int
+    state: Literal["completed", "failed", "cancelled"]
+    answer_id: int | None
+
+
+def goal_with(goal: str, addition: str) -> str:
+    """A goal is all that people have asked of the master. When that gets long, its middle goes."""
+    whole, half = f"{goal}\n{addition}".strip(), _LONGEST_GOAL // 2
+    return whole if len(whole) <= _LONGEST_GOAL else f"{whole[:half]}\n[...]\n{whole[-half:]}"
+
+
+def is_of_chat(task: Task, chat: Chat | None) -> bool:
+    """Whether it was made there, or in one of its topics. None is the web."""
+    home = task.creator.chat
+    if home is None or chat is None:
+        return home is chat
+    return (home.channel, home.chat_id) == (chat.channel, chat.chat_id)
+
+
+def may_follow(task: Task, asker: Asker, standing: Standing) -> bool:
+    """An owner may enter any task, and a member those of the chat."""
+    return standing == "owner" or (standing == "member" and is_of_chat(task, asker.chat))

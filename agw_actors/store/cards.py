@@ -1,0 +1,36 @@
+"""The cards. The boards that were used last are held in memory."""
+
+from agw_actors.domain.board import Board, Card
+from agw_actors.store.database import Database
+from agw_actors.store.table import Table
+
+_BOARDS_HELD = 256
+
+
+class Cards(Table[Card]):
+    def __init__(self, database: Database) -> None:
+        super().__init__(database, "cards", Card)
+        self._boards: dict[str, list[Card]] = {}  # The one that was used longest ago comes first.
+
+    def board(self, room_id: str) -> Board:
+        """A copy: it does not show later changes."""
+        return tuple(self._held(room_id))
+
+    def card(self, room_id: str, number: int) -> Card:
+        return self._held(room_id)[number - 1]
+
+    def add(self, row: Card) -> Card:
+        """Replaces the card of the same number."""
+        board = self._held(row.room_id)
+        self._record(board[row.number - 1] if row.number <= len(board) else None, row)
+        board[row.number - 1 : row.number] = [row]
+        return row
+
+    def _held(self, room_id: str) -> list[Card]:
+        board = self._boards.pop(room_id, None)
+        if board is None:
+            board = self.select("WHERE room_id = ? ORDER BY number", room_id)
+        self._boards[room_id] = board
+        if len(self._boards) > _BOARDS_HELD:
+            del self._boards[next(iter(self._boards))]
+        return board

@@ -1,0 +1,108 @@
+"""What follows from an agent's answer: its card's result, a master's plan, or turns for those it mentions."""
+
+import re
+
+from agw_actors.domain import texts
+from agw_actors.domain.board import Card, NewCard
+from agw_actors.domain.errors import Refused
+from agw_actors.domain.messages import Message
+from agw_actors.domain.plans import read_plan, read_revision, says_failed
+from agw_actors.domain.turns import Turn
+from agw_actors.usecases import jobs, mailboxes
+from agw_actors.usecases.board_edits import open_cards
+from agw_actors.usecases.cards import move_card, running_card
+from agw_actors.usecases.transaction import Transaction
+from agw_actors.usecases.transcript import Request, notify
+
+
+def follow_up(tx: Transaction, request: Request, turn: Turn, answer: Message | None) -> None:
+    """The turn has completed. It has no answer if the agent had nothing to add."""
+    if card := running_card(tx, turn):
+        _conclude_card(tx, request, card, answer)
+    if turn.purpose == "review":
+        task = tx.store.tasks[turn.room_id]
+        review = "none" if task.review == "under_way" else task.review
+        tx.store.tasks.change(task, review=review, plan_error=None, summary_id=answer.id if answer else None)
+    if answer is None or request.room.deleted_at:
+        return
+    if request.room.kind == "task" and (
+        turn.purpose == "review" or tx.store.roster.agents[turn.agent].is_master
+    ):
+        _take_plan(tx, request, turn, answer)
+    else:
+        _delegate(tx, request, turn, answer)
+
+
+def _conclude_card(tx: Transaction, request: Request, card: Card, answer: Message | None) -> None:
+    text = answer.content if answer else ""
+    move_card(tx, card, "fail" if says_failed(text) else "complete", result=text)
+    if answer is None or (brief := read_revision(text, tx.store.roster, card.agent)) is None:
+        return
+    if card.own_revisions >= tx.limits.own_revisions:
+        notify(tx, request, texts.REVISION_LIMIT, agent=card.agent, limit=tx.limits.own_revisions)
+    elif len(tx.store.cards.board(card.room_id)) < tx.limits.cards:
+        revision = NewCard(card.agent, brief, replaces=card.number)
+        open_cards(tx, request, [revision], answer.id, card.own_revisions + 1)
+
+
+def _take_plan(tx: Transaction, request: Request, turn: Turn, answer: Message) -> None:
+    answers_person = turn.purpose == "talk" and not turn.delegators
+    board = tx.store.cards.board(turn.room_id)
+    opened: list[Card] = []
+    error = None
+    try:
+        if wanted := read_plan(answer.content, tx.store.roster, turn.agent, board, strict=not answers_person):
+            opened = open_cards(tx, request, wanted, answer.id)
+    except Refused as refusal:
+        error = str(refusal)
+        notify(tx, request, texts.PLAN_REJECTED, error=texts.worded(refusal, tx.language(request.room)))
+    else:
+        _name_those_left_out(tx, request, turn, answer, also_without_at=not board and not opened)
+    if not (opened or error):
+        return
+    task = tx.store.tasks[turn.room_id]
+    if answers_person or task.status in ("idle", "done"):
+        task = jobs.drive(tx, request, len(board) + 1)
+    task = tx.store.tasks.change(task, round=task.round + 1, plan_error=error, review="due", summary_id=None)
+    if task.round > tx.limits.rounds:
+        jobs.pause(tx, request, texts.ROUND_LIMIT, limit=tx.limits.rounds)
+
+
+def _name_those_left_out(
+    tx: Transaction, request: Request, turn: Turn, answer: Message, *, also_without_at: bool
+) -> None:
+    """So that a promise of work that opened no card does not go unnoticed."""
+    named = tx.store.roster.mentioned_in(answer.content)
+    if also_without_at:
+        named = [
+            agent
+            for agent in tx.store.roster.enabled
+            if re.search(rf"(?<![A-Za-z]){re.escape(agent.name)}(?![A-Za-z])", answer.content, re.IGNORECASE)
+        ]
+    unfinished = ("pending", "ready", "running")
+    given = {
+        turn.agent,
+        *(card.agent for card in tx.store.cards.board(turn.room_id) if card.state in unfinished),
+    }
+    if left_out := [agent.name for agent in named if agent.name not in given]:
+        notify(tx, request, texts.NO_CARD_FOR, agents=", ".join(left_out))
+    for typed, name in tx.store.roster.finder.near_misses(answer.content).items():
+        notify(tx, request, texts.DID_YOU_MEAN, typed=typed, agent=name)
+
+
+def _delegate(tx: Transaction, request: Request, turn: Turn, answer: Message) -> None:
+    others = [agent for agent in tx.store.roster.mentioned_in(answer.content) if agent.name != turn.agent]
+    if not others:
+        return
+    in_task = request.room.kind == "task"
+    limit = tx.limits.turns_per_task_request if in_task else tx.limits.turns_per_request
+    left = max(0, limit - tx.store.turns.count_for(request.id))
+    delegators = tuple(dict.fromkeys((*turn.delegators, turn.agent)))
+    for agent in others[:left]:
+        mailboxes.give_turn(tx, request, agent, answer.id, delegators=delegators)
+    if len(others) <= left or not tx.store.receipts.is_first(f"limit:{request.id}", tx.now):
+        return
+    if in_task and tx.store.tasks[turn.room_id].status != "paused":
+        jobs.pause(tx, request, texts.TASK_TURN_LIMIT, limit=limit)
+    else:
+        notify(tx, request, texts.TURN_LIMIT, limit=limit)

@@ -1,0 +1,101 @@
+"""Commands that create, enter, pause and delete tasks. They move nobody but their sender."""
+
+import secrets
+
+from agw_actors.domain import texts
+from agw_actors.domain.events import WEB, TasksListed
+from agw_actors.domain.tasks import Task, is_of_chat
+from agw_actors.usecases import jobs, tasks
+from agw_actors.usecases.board_views import task_view
+from agw_actors.usecases.commands.call import Call
+from agw_actors.usecases.transcript import Request, store_request
+
+_MOST_LISTED = 50
+
+
+def create(call: Call) -> None:
+    name, _, goal = call.argument.partition("\n")
+    if not name:
+        raise call.usage()
+    asker = call.request.asker
+    task = tasks.create_task(call.tx, f"task-{secrets.token_hex(8)}", name, asker, call.room.language)
+    tasks.follow(call.tx, call.request, task.id)
+    call.reply(texts.TASK_CREATED, name=task.name)
+    if goal.strip():
+        tasks.state_goal(call.tx, task.id, asker, goal.strip())
+
+
+def list_(call: Call) -> None:
+    views = [task_view(call.tx, task) for task in tasks.tasks_for(call.tx, call.request.asker)]
+    current = tasks.current_task_room(call.tx, call.request.asker) or call.room
+    lines = [
+        f"- **{view.name}** · {texts.TASK_STATES[view.status](call.language)}"
+        + f" · {texts.CURRENT(call.language)}" * (view.id == current.id)
+        for view in views[-_MOST_LISTED:]
+    ]
+    if len(views) > _MOST_LISTED:
+        lines.insert(0, texts.OLDER_TASKS(call.language, count=len(views) - _MOST_LISTED))
+    call.say("\n".join(lines) or texts.NO_TASKS(call.language))
+    if call.request.asker.chat is None:
+        call.tx.emit(WEB, TasksListed(views))
+
+
+def switch(call: Call) -> None:
+    if call.argument:
+        view = task_view(call.tx, task := _named(call))
+        tasks.follow(call.tx, call.request, task.id)
+        call.reply(texts.TASK_SWITCHED, name=view.name, status=texts.TASK_STATES[view.status](call.language))
+    elif follower := tasks.follower_of(call.tx, call.request.asker):
+        tasks.follow(call.tx, call.request, follower.task_id, active=False)
+        call.reply(texts.BACK_IN_GROUP)
+    else:
+        raise call.usage()
+
+
+def pause(call: Call) -> None:
+    task, asker = call.task(), call.request.asker
+    jobs.pause(call.tx, call.request, texts.PAUSED_BY, by_person=True, person=asker.person.name)
+    tasks.follow(call.tx, call.request, task.id, active=False)
+    if asker.chat:
+        call.reply(texts.BACK_IN_GROUP)
+    elif task.status == "paused":
+        call.reply(texts.STILL_PAUSED)
+
+
+def resume(call: Call) -> None:
+    tx, asker = call.tx, call.request.asker
+    follower = tasks.follower_of(tx, asker)
+    task = _named(call, call.argument or (follower.task_id if follower else call.room.id))
+    tasks.follow(tx, call.request, task.id)
+    if task.id == call.room.id:
+        request = Request(call.request.id, call.room, asker)
+    else:  # The work that follows needs a request in the task's own room.
+        request = store_request(tx, tx.room(task.id), asker, f"/{call.command.name}", heard=False)
+        request = Request(request.id, request.room, asker)
+        if asker.chat is None:
+            call.reply(texts.TASK_RESUMED, name=request.room.name)
+    tasks.resume_task(tx, request)
+
+
+def delete(call: Call) -> None:
+    task = _named(call)
+    if not call.by_owner and task.creator.person.id != call.request.asker.person.id:
+        raise texts.NOT_YOUR_TASK.refusal()
+    call.reply(texts.TASK_DELETED, name=call.tx.room(task.id).name)
+    tasks.delete_task(call.tx, task.id)
+
+
+def _named(call: Call, wanted: str | None = None) -> Task:
+    """By its name or id. This chat's tasks come before others'."""
+    tx, asker = call.tx, call.request.asker
+    typed = " ".join((wanted or call.argument).split())
+    spellings = {typed.lower(), typed.lower().strip("\"'“”「」《》*")}
+    found = [
+        task for task in tasks.tasks_for(tx, asker) if spellings & {task.id, tx.room(task.id).name.lower()}
+    ]
+    found = [task for task in found if is_of_chat(task, asker.chat)] or found
+    if not found:
+        raise texts.UNKNOWN_TASK.refusal(name=typed[:100]) if call.argument else call.usage()
+    if len(found) > 1:
+        raise texts.AMBIGUOUS_TASK.refusal(name=typed, ids=", ".join(task.id for task in found))
+    return found[0]

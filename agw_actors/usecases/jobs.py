@@ -1,0 +1,76 @@
+"""A job is one run of a task's board. Here it begins, pauses and ends."""
+
+from typing import Any, Literal
+
+from agw_actors.domain import texts
+from agw_actors.domain.events import WEB, TaskChanged
+from agw_actors.domain.tasks import Ending, Task, TaskStatus
+from agw_actors.usecases import mailboxes
+from agw_actors.usecases.board_views import announce_board, task_view
+from agw_actors.usecases.cards import running_card, wake_board
+from agw_actors.usecases.transaction import Transaction
+from agw_actors.usecases.transcript import Request, notify, say, settle
+
+
+def drive(tx: Transaction, request: Request, first_card: int) -> Task:
+    """A person's request takes the job over, with fresh limits, or begins one. A paused task stays paused."""
+    task = tx.store.tasks[request.room.id]
+    if task.status in ("running", "paused"):
+        first_card = min(first_card, task.first_card)
+    task = tx.store.tasks.change(
+        task, request_id=request.id, asker=request.asker, round=0, first_card=first_card, summary_id=None
+    )
+    if task.status == "paused":
+        notify(tx, request, texts.STILL_PAUSED)
+        return task
+    task = set_status(tx, task, "running", open_requests=tuple({*task.open_requests, request.id}))
+    wake_board(tx, task.id)
+    return task
+
+
+def pause(
+    tx: Transaction, request: Request, reason: texts.Phrase, *, by_person: bool = False, **values: object
+) -> None:
+    """Cards that are running go on to their end."""
+    task, room = tx.store.tasks[request.room.id], request.room
+    if task.status == "paused":
+        return
+    waiting = [turn for turn in tx.store.turns.open_in(task.id) if turn.purpose == "card"]
+    close(tx, task, "paused", "cancelled" if by_person else "failed")
+    mailboxes.cancel_turns(
+        tx, [turn for turn in waiting if turn.state == "queued" and not running_card(tx, turn)]
+    )
+    language = tx.language(room)
+    text = texts.TASK_PAUSED(language, name=room.name, reason=reason(language, **values))
+    say(tx, Request(request.id, room, request.asker), text, to=task.creator)
+
+
+def finish(tx: Transaction, task: Task) -> None:
+    request = Request.driving(tx, task)
+    states = [card.state for card in tx.store.cards.board(task.id) if card.state != "cancelled"]
+    close(tx, task, "done" if tx.store.cards.board(task.id) else "idle", "completed")
+    if states:
+        counts = {"completed": states.count("completed"), "cards": len(states)}
+        say(
+            tx,
+            request,
+            texts.TASK_DONE(tx.language(request.room), name=request.room.name, **counts),
+            to=task.creator,
+        )
+
+
+def close(
+    tx: Transaction, task: Task, status: TaskStatus, ending: Literal["completed", "failed", "cancelled"]
+) -> None:
+    set_status(tx, task, status, open_requests=())
+    for request_id in task.open_requests:
+        tx.store.endings.add(Ending(request_id, ending, task.summary_id if ending == "completed" else None))
+        tx.defer(settle, task.id, request_id)
+
+
+def set_status(tx: Transaction, task: Task, status: TaskStatus, **fields: Any) -> Task:
+    changed = tx.store.tasks.change(task, status=status, **fields)
+    if status != task.status:
+        tx.emit(WEB, TaskChanged("paused" if status == "paused" else "updated", task_view(tx, changed)))
+        tx.defer(announce_board, task.id)
+    return changed

@@ -1,0 +1,49 @@
+"""What the admin does to a task through the API. Each is recorded in its transcript, like a command."""
+
+from collections.abc import Callable
+from typing import Any
+
+from agw_actors.domain import texts
+from agw_actors.domain.access import ADMIN, Asker
+from agw_actors.domain.board import Card
+from agw_actors.domain.errors import TooLarge
+from agw_actors.domain.tasks import TaskView
+from agw_actors.usecases import jobs, tasks
+from agw_actors.usecases.board_views import task_view, whole_board
+from agw_actors.usecases.transaction import Transaction
+from agw_actors.usecases.transcript import Request, store_request
+
+
+def create_task(tx: Transaction, task_id: str, name: str, goal: str) -> TaskView:
+    _check_size(tx, goal)
+    is_new = tx.store.tasks.get(task_id) is None
+    tasks.create_task(tx, task_id, name, Asker(ADMIN))
+    if is_new and goal.strip():
+        tasks.state_goal(tx, task_id, Asker(ADMIN), goal.strip())
+    return task_view(tx, tx.store.tasks[task_id])
+
+
+def act_on_task(
+    tx: Transaction,
+    key: str,
+    task_id: str,
+    command: str,
+    action: Callable[..., object],
+    *args: Any,
+    **kwargs: Any,
+) -> tuple[TaskView, list[Card]]:
+    """Runs `action(tx, request, ...)` once for each key. `command` is what the transcript shows of it."""
+    tasks.get_task(tx, task_id)
+    _check_size(tx, command)
+    if tx.store.receipts.is_first(f"action:{key}", tx.now):
+        action(tx, store_request(tx, tx.room(task_id), Asker(ADMIN), command, heard=False), *args, **kwargs)
+    return task_view(tx, tx.store.tasks[task_id]), whole_board(tx, task_id)
+
+
+def pause_task(tx: Transaction, request: Request) -> None:
+    jobs.pause(tx, request, texts.PAUSED_BY, by_person=True, person=request.asker.person.name)
+
+
+def _check_size(tx: Transaction, text: str) -> None:
+    if (size := len(text.encode("utf-8", "replace"))) > tx.limits.message_bytes:
+        raise texts.TOO_LARGE.refusal(TooLarge, size=size, limit=tx.limits.message_bytes)
