@@ -45,7 +45,7 @@ export const zh: Texts = {
     title: "渠道",
     states: { connected: "已连接", connecting: "连接中", failed: "连接失败", disabled: "已停用" },
     none: "用 `agw channel add feishu` 接入聊天平台。",
-    pair: "把这条命令发给机器人，即可成为所有者：",
+    pair: "发给机器人，即可成为所有者：",
     showCode: "配对其他所有者",
   },
   chat: {
@@ -74,7 +74,7 @@ export const zh: Texts = {
     send: "发送",
     suggestions: "候选项",
     keys: "Enter 发送，Shift+Enter 换行",
-    shared: "在这里写的内容也会出现在聊天平台的对应聊天里。",
+    shared: "在这里写的内容也会出现在聊天平台上。",
     offline: "AGW 没有响应。请不要关闭本页，恢复后消息会自动发出。",
     refused: (reason) => `未发送。${reason}`,
     tooLong: "这条消息太长。",

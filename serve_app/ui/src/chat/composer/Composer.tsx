@@ -81,7 +81,7 @@ export function Composer({ room }: { room: Room }) {
         />
       </div>
       <footer>
-        {(room.kind === "chat" || room.kind === "topic") && <Note tone="waiting">{composer.shared}</Note>}
+        {(room.kind === "chat" || room.kind === "topic") && <Note>{composer.shared}</Note>}
         <span className={styles.keys}>{composer.keys}</span>
       </footer>
     </div>
