@@ -1,0 +1,57 @@
+"""The page's parts, found as a user finds them: by role and name."""
+
+import re
+
+from tests.gateway import PASSWORD
+
+
+class Tab:
+    def __init__(self, page):
+        self.page = page
+        self.indicator = page.get_by_role("status")
+        self.alert = page.get_by_role("alert")
+        self.rooms = page.get_by_role("navigation", name="Rooms")
+        self.transcript = page.get_by_role("log")
+        self.composer = page.get_by_role("textbox", name="Message")
+        self.suggestions = page.get_by_role("option")
+        self.previews = self.transcript.locator("article[aria-busy=true]")
+        self._errors = []
+        self._expected_errors = []
+        page.on("console", lambda line: line.type == "error" and self._errors.append(line.text))
+        page.on("pageerror", lambda error: self._errors.append(str(error)))
+
+    @property
+    def errors(self):
+        return [
+            error
+            for error in self._errors
+            if not any(re.search(pattern, error) for pattern in self._expected_errors)
+        ]
+
+    def expect_errors(self, pattern):
+        """Chromium itself logs each request that fails."""
+        self._expected_errors.append(pattern)
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True)
+
+    def section(self, title):
+        return self.page.get_by_role("region", name=title)
+
+    def log_in(self, password=PASSWORD):
+        self.page.get_by_label("Password").fill(password)
+        self.page.keyboard.press("Enter")
+
+    def say(self, text):
+        self.composer.fill(text)
+        self.button("Send").click()
+
+    def said_by(self, sender):
+        """The stored messages."""
+        return self._bubbles(sender).and_(self.page.locator("[aria-busy=false]"))
+
+    def preview_of(self, sender):
+        return self._bubbles(sender).and_(self.previews)
+
+    def _bubbles(self, sender):
+        return self.transcript.get_by_role("article", name=sender, exact=True)
