@@ -1,0 +1,56 @@
+"""Measures AGW beside nanobot, a bare Ray and the model itself. docs/performance.md gives the method."""
+
+import argparse
+import signal
+import sys
+
+from tests.benchmarks.report import print_report
+from tests.benchmarks.sections import first_token, footprint, history, throughput
+from tests.benchmarks.stage import open_stage
+from tests.benchmarks.systems import nanobot
+
+SECTIONS = {
+    "first-token": first_token.measure,
+    "throughput": throughput.measure,
+    "history": history.measure,
+    "footprint": footprint.measure,
+}
+_STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+
+
+def main() -> None:
+    names = _chosen_sections()
+    if not nanobot.PROGRAM.exists():
+        sys.exit("nanobot is not installed. `make install-bench` installs it.")
+    for number in _STOP_SIGNALS:
+        signal.signal(number, _stop)
+
+    figures = []
+    with open_stage() as stage:
+        for position, name in enumerate(names, 1):
+            stage.say(f"Section {position} of {len(names)}: {name}")
+            figures += SECTIONS[name](stage)
+
+    print_report(figures)
+    if missed := [figure.label for figure in figures if figure.fails]:
+        sys.exit(f"Missed what is required: {'; '.join(missed)}.")
+
+
+def _chosen_sections() -> list[str]:
+    known = ", ".join(SECTIONS)
+    parser = argparse.ArgumentParser(prog="python -m tests.benchmarks", description=__doc__)
+    parser.add_argument("sections", nargs="*", default=list(SECTIONS), help=f"any of {known}; by default all")
+    names = parser.parse_args().sections
+    if unknown := [name for name in names if name not in SECTIONS]:
+        parser.error(f"there is no section {unknown[0]!r}; choose from {known}")
+    return names
+
+
+def _stop(number: int, _frame: object) -> None:
+    for each in _STOP_SIGNALS:  # A second Ctrl+C must not cut the clean-up short.
+        signal.signal(each, signal.SIG_IGN)
+    sys.exit(128 + number)
+
+
+if __name__ == "__main__":
+    main()

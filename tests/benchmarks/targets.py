@@ -1,0 +1,10 @@
+"""What AGW is held to. Missing `required` fails the run; missing `goal` is only reported."""
+
+from tests.benchmarks.figures import Target, at_least, at_most
+
+FIRST_TOKEN = Target("First token, times faster than nanobot", required=at_least(2), goal=at_least(4))
+THROUGHPUT = Target("Turns a second, times nanobot's", required=at_least(5), goal=at_least(20))
+LONG_HISTORY = Target("First token, long history over short", goal=at_most(1.1))
+START = Target("Start to ready, times bare", goal=at_most(1.3))
+IDLE_MEMORY = Target("Idle memory, times bare", goal=at_most(1.2))
+FURTHER_AGENT = Target("Each further agent (MB)", goal=at_most(70))
