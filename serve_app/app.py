@@ -4,6 +4,7 @@ from pathlib import Path
 
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
+from fastapi.middleware.gzip import GZipMiddleware
 from fastapi.responses import JSONResponse
 
 from agw_actors.domain import errors
@@ -49,6 +50,7 @@ def build_app(web: Web) -> Guard:
     app.add_exception_handler(RequestValidationError, _malformed)
     if PAGE.is_dir():
         app.frontend("/", directory=PAGE, fallback=None)
+    app.add_middleware(GZipMiddleware, compresslevel=4)
     return Guard(app, web)
 
 

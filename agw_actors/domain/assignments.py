@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import groupby
 
 from agw_actors.domain.clauses import Clause, blanked, column_clauses, find_clauses
 from agw_actors.domain.outline import Block, Line, outline
@@ -14,9 +15,12 @@ _OWNER_FIELD = re.compile(
 _ONLY_DECORATION = re.compile(r"[\W_]*(?:\d{1,3}[.、)）][\W_]*)?(?:请|please)?[\W_]*", re.I)
 _JOINED = re.compile(r"[\s*_,，、/&+]*(?:and|和|与|及|跟|以及)?[\s*_]*", re.I)
 _REQUEST = re.compile(
-    r"(?:请|让|由|麻烦|交给|安排|然后|接着|最后|同时|\b(?:then|next|finally|also|meanwhile|ask|have|need|please))[\W_]*$",
+    r"(?:请|让|由|麻烦|然后|接着|最后|同时|\b(?:then|next|finally|also|meanwhile|please))[\W_]*$",
     re.I,
 )
+_HANDOVER = re.compile(
+    r"(?:交给|安排|\b(?:ask|have|need))[\W_]*$", re.I
+)  # Later in an item, this is its content.
 _CODE_SPAN_CLAUSE = re.compile(r"`([(（][^`\n]{1,300}[)）])`")
 _LOOK_BACK = 30
 
@@ -41,10 +45,23 @@ def find_assignments(
     """The reply's outline, and its assignments in order. `strict` is for reviews, full of thanks."""
     reader = _Reader(roster, master, strict)
     root = outline(_CODE_SPAN_CLAUSE.sub(r"\1", reply), reader.starts_anew)
-    found = reader.read(root)
+    found = _without_recaps(reader.read(root))
     # A name that is only talked about is no second card for someone who has been given one.
     given = {each.agent for each in found if each.is_addressed or each.has_clause}
     return root, [each for each in found if each.is_addressed or each.has_clause or each.agent not in given]
+
+
+def _without_recaps(found: list[Assignment]) -> list[Assignment]:
+    """A remark such as "@a and @b can start now" only goes over the list again."""
+    listed = {each.agent for each in found if each.block.kind != "paragraph"}
+    by_block = [list(group) for _, group in groupby(found, lambda each: each.block)]
+    return [each for group in by_block if not _is_recap(group, listed) for each in group]
+
+
+def _is_recap(group: list[Assignment], listed: set[str]) -> bool:
+    block = group[0].block
+    is_remark = block.kind == "paragraph" and not block.children and len(group) > 1
+    return is_remark and all(each.agent in listed and not each.has_clause for each in group)
 
 
 class _Reader:
@@ -116,7 +133,8 @@ class _Reader:
                 if has_owner_field:
                     is_addressed = bool(_OWNER_FIELD.match(prose, line_start))
                 else:
-                    asked = _REQUEST.search(prose, max(0, mention.start - _LOOK_BACK), mention.start)
+                    before = prose[max(0, mention.start - _LOOK_BACK) : mention.start]
+                    asked = _REQUEST.search(before) or (not found and _HANDOVER.search(before))
                     is_addressed = leads or bool(asked) or (block.kind != "paragraph" and not found)
             found.append(Assignment(mention.name, block, mention.start, leads, is_addressed))
             previous_end = mention.end
