@@ -131,7 +131,8 @@ class Socket:
         """Reads on to the next frame of that type that has these fields, itself or in its `data`."""
         while True:
             self.frames.append(frame := json.loads(self.connection.recv(60)))
-            if frame["type"] == type and wanted.items() <= (frame | frame.get("data", {})).items():
+            data = frame["data"] if isinstance(frame.get("data"), dict) else {}
+            if frame["type"] == type and wanted.items() <= (frame | data).items():
                 return frame
 
     def data(self, type, **wanted):

@@ -5,7 +5,7 @@ import signal
 import sys
 
 from tests.benchmarks.report import print_report
-from tests.benchmarks.sections import first_token, footprint, history, throughput
+from tests.benchmarks.sections import first_token, footprint, hand_off, history, throughput
 from tests.benchmarks.stage import open_stage
 from tests.benchmarks.systems import nanobot
 
@@ -13,6 +13,7 @@ SECTIONS = {
     "first-token": first_token.measure,
     "throughput": throughput.measure,
     "history": history.measure,
+    "hand-off": hand_off.measure,
     "footprint": footprint.measure,
 }
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)

@@ -17,7 +17,7 @@ def test_the_dashboard_needs_its_token_and_shows_the_actors_by_name_and_state(ga
             actors = dashboard.get("/logical/actors").json()["data"]["actors"].values()
             return {actor["name"]: actor for actor in actors if actor["state"] == "ALIVE"}
 
-        assert {"ledger", "agent:lead", "agent:韩素梅", "channel:feishu"} <= alive().keys()
+        assert {"ledger", "board", "agent:lead", "agent:韩素梅", "channel:feishu"} <= alive().keys()
         assert "agent:休假" not in alive()
         eventually(lambda: "(online, idle)" in str(alive()["agent:lead"].get("processStats")))
 

@@ -11,8 +11,7 @@ class BoardActor:
 
     async def __init__(self, home: Home) -> None:  # type: ignore[misc]
         self._process = Process(BOARD, home)
-        self._process.show("scheduling")
-        self._process.run(BoardService(LedgerClient(RemoteLedger())).serve())
+        self._process.run(BoardService(LedgerClient(RemoteLedger()), self._process.show).serve())
 
     def __repr__(self) -> str:
         return self._process.name

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from collections.abc import Callable
 
 from agw_actors.actors.ledger.client import LedgerClient
 from agw_actors.domain.events import BOARD, BoardDue, Missed
@@ -13,7 +14,8 @@ _AFTER_ERROR_SECONDS = 30
 
 
 class BoardService:
-    def __init__(self, ledger: LedgerClient) -> None:
+    def __init__(self, ledger: LedgerClient, show_state: Callable[[str], None]) -> None:
+        self._show_state = show_state
         self._ledger = ledger
         self._tasks = asyncio.TaskGroup()
         self._timers: dict[str, asyncio.TimerHandle] = {}
@@ -24,6 +26,7 @@ class BoardService:
                 due = {event.room_id for event in events if isinstance(event, BoardDue)}
                 if Missed() in events:
                     due |= await self._ledger.insist(boards_at_work)
+                    self._show_state("scheduling")
                 for room_id in due:
                     self._look_at(room_id)
 

@@ -10,7 +10,7 @@ from tests.benchmarks.client import AGENTS
 from tests.benchmarks.processes import REPOSITORY, Family, running
 from tests.benchmarks.stage import Stage
 
-_ACTORS = len(AGENTS) + 1  # One stands for the ledger.
+_ACTORS = len(AGENTS) + 2  # The ledger and the board.
 
 
 @dataclass(frozen=True)
