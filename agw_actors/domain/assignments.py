@@ -9,11 +9,11 @@ from agw_actors.domain.outline import Block, Line, outline
 from agw_actors.domain.roster import Roster
 
 _OWNER_FIELD = re.compile(
-    r"[\W_]*(?:负责人?|执行人?|执行者|责任人|指派给?|分配给|owners?|assignees?|assigned\s+to|who)[*_\s]*[:：]",
+    r"[\W_]*+(?:负责人?|执行人?|执行者|责任人|指派给?|分配给|owners?|assignees?|assigned\s+to|who)[*_\s]*[:：]",
     re.I,
 )
-_ONLY_DECORATION = re.compile(r"[\W_]*(?:\d{1,3}[.、)）][\W_]*)?(?:请|please)?[\W_]*", re.I)
-_JOINED = re.compile(r"[\s*_,，、/&+]*(?:and|和|与|及|跟|以及)?[\s*_]*", re.I)
+_ONLY_DECORATION = re.compile(r"[\W_]*+(?:\d{1,3}[.、)）][\W_]*+)?(?:请|please)?[\W_]*+", re.I)
+_JOINED = re.compile(r"[\s*_,，、/&+]*+(?:and|和|与|及|跟|以及)?[\s*_]*+", re.I)
 _REQUEST = re.compile(
     r"(?:请|让|由|麻烦|然后|接着|最后|同时|\b(?:then|next|finally|also|meanwhile|please))[\W_]*$",
     re.I,

@@ -20,22 +20,22 @@ _KEYWORD = re.compile(
 )
 _BRACKETS = re.compile(r"[(（\[【]([^()（）\[\]【】\n]{1,300})[)）\]】]")
 _FIELD = re.compile(
-    rf"(?:^|(?<=[\s,，。;；|]))[*_]*(?:{_AFTER}|{_REPLACES})[*_]*\s*[:：][^\n。;；]{{0,300}}", re.I
+    rf"(?:^|(?<=[\s,，。;；|]))[*_]{{0,2}}(?:{_AFTER}|{_REPLACES})[*_ ]{{0,3}}[:：][^\n。;；]{{0,300}}", re.I
 )
-_NAMES = r"(?:[*_]*[@＠][\w-]{1,40}?[*_]*(?:\s|,|，|、|和|与|及|&|and\b){0,6}){1,20}?"
+_NAMES = r"[*_]{0,2}[@＠][\w-]{1,40}?(?:[*_\s,，、和与及&]{0,4}+(?:and [*_]{0,2})?[@＠][\w-]{1,40}?){0,8}[*_ ]{0,3}"
 # Order put in words, as in "once @a is done, @b ...". It is taken as meant, but is never held against a plan.
 _IN_WORDS = re.compile(
-    rf"\b(?:after|once|when)\s+{_NAMES}\s(?:is|are|has|have|finish|complete|deliver|done)"
-    rf"|[等待]?\s*{_NAMES}(?:都|全部)?(?:完成|做完|写完|结束|交付)(?:之|以)?后",
+    rf"\b(?:after|once|when)\s++{_NAMES}\s(?:is|are|has|have|finish|complete|deliver|done)"
+    rf"|[等待]? ?{_NAMES}(?:都|全部)?(?:完成|做完|写完|结束|交付)(?:之|以)?后",
     re.I,
 )
 _REFERENCE = re.compile(
+    r"(?P<hash>[#＃])?(?P<first>\d{1,3}) ?(?:[-–~～至到]|to) ?[#＃]?(?P<last>\d{1,3})\b|"
     r"[@＠][*_]*(?P<name>\w[\w.-]*)|(?:[#＃]\s*|(?:card|卡片?)\s*#?)(?P<card>\d{1,6})"
     r"|(?:steps?|tasks?|items?|任务|步骤|第)?\s*(?P<item>\d{1,6})\s*[步项条]?(?!\s*[\w%])"
     r"|(?P<word>\w[\w.-]*)",
     re.I,
 )
-_RANGE = re.compile(r"(?<![\w-])([#＃]?)(\d{1,3})\s*(?:[-–~～至到]|to)\s*[#＃]?(\d{1,3})(?!\d)")
 _CONNECTOR = re.compile(r"和|与|及|\band\b|之后|完成|都|后")
 
 
@@ -43,6 +43,7 @@ class Reference(Struct, frozen=True):
     kind: Literal["agent", "card", "item", "unknown"]  # An item is a number in the reply's own list.
     name: str = ""
     number: int = 0
+    last: int = 0  # The end of a range, such as #1-#4.
 
 
 class Clause(Struct, frozen=True):
@@ -91,7 +92,6 @@ def _read(text: str, roster: Roster) -> Iterator[tuple[Relation, tuple[Reference
 
 
 def _references(text: str, roster: Roster) -> tuple[Reference, ...]:
-    text = _RANGE.sub(lambda r: ", ".join(f"{r[1]}{n}" for n in range(int(r[2]), int(r[3]) + 1)), text)
     marked: list[Reference] = []
     for mention in roster.finder.mentions(text):
         marked.append(Reference("agent", mention.name))
@@ -99,7 +99,12 @@ def _references(text: str, roster: Roster) -> tuple[Reference, ...]:
     bare: list[Reference] = []
     has_prose = False
     for found in _REFERENCE.finditer(_CONNECTOR.sub(",", text)):
-        if found["name"]:
+        if found["last"]:
+            span = {"number": int(found["first"]), "last": int(found["last"])}
+            (marked if found["hash"] else bare).append(
+                Reference("card" if found["hash"] else "item", "", **span)
+            )
+        elif found["name"]:
             marked.append(Reference("unknown", found["name"]))
         elif found["card"]:
             marked.append(Reference("card", number=int(found["card"])))

@@ -1,20 +1,21 @@
 """Finding `@name` in text as people and models type it."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from difflib import SequenceMatcher
+from itertools import islice
 
 from msgspec import Struct
 
-_AT = re.compile(r"[@＠][*_]{0,3}")
+_AT = r"[@＠][*_]{0,3}+"
 # `@coders`, `@coder-bot`, `@coder/sdk` and `@coder.com` are other words; `@coder帮我` and `@coder.` are not.
 _WORD_GOES_ON = r"[A-Za-z0-9]|[-_/][A-Za-z0-9]|\.[a-z]{2}"
-_WORD = re.compile(r"\w[\w-]{0,40}")
 _CODE_SPAN_OR_URL = re.compile(
     r"(?<!`)(`{1,3})(?!`).{1,2000}?(?<!`)\1(?!`)|(?:://|mailto:|\bwww\.)[!-(*-~]+", re.ASCII
 )
-_FENCE = re.compile(r"\s*(?:(?:[-*+]|\d{1,3}[.)])\s+)?(`{3,}(?=[^`]*$)|~{3,})")
-_LIST_ITEM = re.compile(r"\s*(?:[-*+•]\s|\d{1,3}[.)、])")
+_FENCE = re.compile(r"\s*+(?:(?:[-*+]|\d{1,3}[.)])\s++)?(`{3,}+(?=[^`]*+$)|~{3,})")
+_MAY_HIDE = re.compile(r"[`>\t]|~~~|    |://|mailto:|www\.")
+_LIST_ITEM = re.compile(r"\s*+(?:[-*+•]\s|\d{1,3}[.)、])")
 _NEAR_ENOUGH = 0.65
 _MOST_UNKNOWN = 10
 
@@ -33,31 +34,26 @@ class NameFinder:
             f"((?i:{re.escape(typed)}))" + f"(?!{_WORD_GOES_ON})" * typed[-1].isascii()
             for typed, _ in self._names
         ]
-        self._longest_name = re.compile("|".join(choices) or "(?!)")
+        longest_name = "|".join(choices) or "(?!)"
+        self._known = re.compile(f"{_AT}(?:{longest_name})")
+        self._unknown = re.compile(rf"(?<![A-Za-z0-9]){_AT}(?!{longest_name})(?P<word>\w[\w-]{{0,40}})")
 
     def mentions(self, text: str) -> list[Mention]:
-        return [found for found in self._scan(text) if isinstance(found, Mention)]
+        found: list[Mention] = []
+        if self._known.search(text):
+            prose = prose_only(text)
+            for name in self._known.finditer(prose):
+                start, follows_mention = name.start(), bool(found) and found[-1].end == name.start()
+                if follows_mention or not _ends_an_address(prose[start - 1 : start]):
+                    found.append(Mention(self._names[(name.lastindex or 1) - 1][1], start, name.end()))
+        return found
 
     def near_misses(self, text: str) -> dict[str, str]:
         """What was typed, and the name that was probably meant."""
-        unknown = [found for found in self._scan(text) if isinstance(found, str)]
-        guesses = (self._guess(word) for word in unknown[:_MOST_UNKNOWN])
-        return dict(guess for guess in guesses if guess)
-
-    def _scan(self, text: str) -> Iterator[Mention | str]:
-        """Yields each mention, and each word after an @ that names no agent."""
-        if not _AT.search(text):
-            return
-        prose = prose_only(text)
-        last_end = 0
-        for at in _AT.finditer(prose):
-            if at.start() != last_end and _ends_an_address(prose[at.start() - 1]):
-                continue
-            if name := self._longest_name.match(prose, at.end()):
-                last_end = name.end()
-                yield Mention(self._names[(name.lastindex or 1) - 1][1], at.start(), name.end())
-            elif word := _WORD.match(prose, at.end()):
-                yield word.group()
+        if not self._unknown.search(text):
+            return {}
+        unknown = islice(self._unknown.finditer(prose_only(text)), _MOST_UNKNOWN)
+        return dict(filter(None, (self._guess(found["word"]) for found in unknown)))
 
     def _guess(self, word: str) -> tuple[str, str] | None:
         best: tuple[float, str, str] = (0, "", "")
@@ -79,6 +75,8 @@ def prose_only(text: str) -> str:
     This is one pass and not a Markdown parser, because it runs on the ledger's only writer, and because
     in a chat the line after a quote is not part of the quote.
     """
+    if not _MAY_HIDE.search(text):
+        return text
     lines = []
     fence = ""
     in_list = False

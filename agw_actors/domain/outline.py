@@ -14,9 +14,9 @@ from typing import Literal
 from agw_actors.domain.mentions import prose_only
 
 _HEADING = re.compile(r" {0,3}(#{1,6})\s+")
-_RULE = re.compile(r"\s*([-*_=]\s*){3,}$")
+_RULE = re.compile(r"\s*+(?:[-*_=]\s*+){3,}+$")
 _ITEM = re.compile(
-    r"""\s*(?:
+    r"""\s*+(?:
         [-*+•·▪●◦–]\s+ (?:\[[ xX]\]\s+)?
       | (?P<bold>\*\*)? (?: \(?（?(?P<number>\d{1,3})(?:\.(?!\d)|[)）、．]|\ufe0f?\u20e3)
                           | [①-⑳] | [一二三四五六七八九十]{1,2}、
@@ -24,7 +24,7 @@ _ITEM = re.compile(
     )""",
     re.VERBOSE,
 )
-_TABLE_RULE = re.compile(r"\s*\|?(\s*:?-+:?\s*\|)+(\s*:?-+:?)?\s*$")
+_TABLE_RULE = re.compile(r"\s*+\|?(?:\s*+:?-++:?\s*+\|)++(?:\s*+:?-++:?)?\s*+$")
 _CELL_EDGE = re.compile(r"(?<!\\)\|")
 _DEEPEST = 20
 

@@ -1,6 +1,7 @@
 """From what an agent wrote in a task to the cards that it means."""
 
 import re
+from collections.abc import Iterable, Iterator
 
 from agw_actors.domain import texts
 from agw_actors.domain.assignments import Assignment, find_assignments
@@ -59,7 +60,7 @@ class _Resolver:
         depends_on: set[int] = set()
         replaces: set[int] = set()
         for clause in assignment.clauses:
-            for reference in clause.references:
+            for reference in self._singly(clause.references):
                 if clause.relation == "replaces":
                     replaces.add(self._replaced(reference))
                 else:
@@ -69,6 +70,13 @@ class _Resolver:
         return NewCard(
             assignment.agent, assignment.block.text(), tuple(sorted(depends_on)), min(replaces, default=None)
         )
+
+    def _singly(self, references: Iterable[Reference]) -> Iterator[Reference]:
+        for reference in references:
+            if reference.last > len(self._board) + len(self._new):
+                raise _unknown(Reference("card", number=reference.last))
+            for number in range(reference.number, max(reference.number, reference.last) + 1):
+                yield Reference(reference.kind, reference.name, number)
 
     def _awaited(self, reference: Reference, clause: Clause, number: int) -> list[int]:
         if reference.kind == "agent":

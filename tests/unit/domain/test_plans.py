@@ -138,3 +138,10 @@ def test_any_reply_gives_an_error_or_cards_that_fit_the_board(reply, strict):
         assert new.brief.strip()
         assert all(0 < number <= 1 + len(found) for number in new.depends_on)
         assert new.replaces in (None, 1)
+
+
+@pytest.mark.timeout(20)
+@pytest.mark.parametrize("filler", ["@", "@a ", "*", "|-", "- ", "(after 1-999)", "依赖："])
+def test_long_runs_do_not_make_reading_hang(filler):
+    found = read("- @coder x " + " " * 50_000 + filler * 3_000 + "x")
+    assert found == "unknown" or [new.agent for new in found] == ["coder"]
