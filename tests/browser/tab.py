@@ -11,6 +11,9 @@ class Tab:
         self.indicator = page.get_by_role("status")
         self.alert = page.get_by_role("alert")
         self.rooms = page.get_by_role("navigation", name="Rooms")
+        self.current_room = self.rooms.locator("[aria-current=page]")
+        self.board = self.section("Board")
+        self.open_card = page.get_by_role("dialog")
         self.transcript = page.get_by_role("log")
         self.composer = page.get_by_role("textbox", name="Message")
         self.suggestions = page.get_by_role("option")
@@ -37,6 +40,9 @@ class Tab:
 
     def section(self, title):
         return self.page.get_by_role("region", name=title)
+
+    def cards(self, column):
+        return self.board.get_by_role("list", name=column).get_by_role("button")
 
     def log_in(self, password=PASSWORD):
         self.page.get_by_label("Password").fill(password)

@@ -18,6 +18,13 @@ def test_a_new_task_has_its_own_url_and_leaves_the_list_when_deleted(tab, gatewa
     expect(tab.rooms).not_to_contain_text("Spring launch")
 
 
+def test_a_renamed_task_shows_its_new_name(tab, gateway, room):
+    gateway.api("PUT", f"/api/tasks/{room}", name="Winter sale")
+
+    expect(tab.current_room).to_contain_text("Winter sale")
+    expect(tab.page.get_by_role("heading", level=1)).to_have_text("Winter sale")
+
+
 def test_agents_show_as_they_come_and_go(tab, gateway, model):
     gateway.api("POST", "/api/agents", name="idler", type="mock", endpoint=model.url, enabled=False)
     expect(tab.section("Agents")).to_contain_text(re.compile(r"idler\s*disabled"))

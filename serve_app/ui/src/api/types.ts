@@ -6,6 +6,8 @@ type Schemas = components["schemas"];
 
 export type { paths } from "../../generated/api";
 export type Agent = Schemas["AgentOut"];
+export type Card = Schemas["CardOut"];
+export type CardState = Card["state"];
 export type Channel = Schemas["ChannelOut"];
 export type ChatAck = Schemas["ChatAck"];
 export type ClientFrame = Schemas["Frames"]["client"];
@@ -16,5 +18,7 @@ export type Problem = Schemas["Problem"];
 export type Room = Schemas["RoomOut"];
 export type ServerFrame = Schemas["Frames"]["server"];
 export type Status = Schemas["StatusOut"];
+export type Task = Schemas["TaskOut"];
+export type TasksFrame = Schemas["Tasks"];
 export type ToolStep = Schemas["ToolStep"];
 export type TurnEvent = Schemas["AgentEventData"];

@@ -1,5 +1,6 @@
 import { Link } from "wouter";
 import type { Room } from "../api/types";
+import { Board } from "../board/Board";
 import { Button } from "../components/Button";
 import { Failure, Note } from "../components/Note";
 import { Placeholder } from "../components/Placeholder";
@@ -29,6 +30,7 @@ export function ChatView({ roomId }: { roomId: string }) {
         title={roomName(room, texts)}
         kind={room.kind === "default" ? undefined : texts.rooms.kinds[room.kind]}
       />
+      {room.kind === "task" && <Board taskId={room.id} />}
       <Conversation room={room} />
       <Composer room={room} />
     </>

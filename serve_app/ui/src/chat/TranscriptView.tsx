@@ -38,7 +38,7 @@ export function TranscriptView({ transcript }: { transcript: Transcript }) {
               <Failure error={older.error} />
             </div>
           )}
-          {messages.length + outbox.length === 0 && <EmptyRoom />}
+          {messages.length + outbox.length === 0 && <EmptyRoom roomId={roomId} />}
           <Messages messages={messages} steps={steps} />
           {outbox.map((message) => (
             <OutgoingMessage key={message.clientId} message={message} />

@@ -4,7 +4,7 @@ import { Button } from "../components/Button";
 import { Failure } from "../components/Note";
 import { useAction } from "../components/useAction";
 import { roomPath } from "../paths";
-import { createTask } from "../store/rooms";
+import { createTask } from "../store/tasks";
 import { useTexts } from "../texts";
 import { closeDrawer } from "./drawer";
 import styles from "./NewTaskForm.module.css";

@@ -3,6 +3,7 @@ import { useRef, useState } from "react";
 import type { Room } from "../api/types";
 import { IconButton } from "../components/Button";
 import { Note } from "../components/Note";
+import { TaskStatusLabel } from "../components/TaskStatusLabel";
 import { roomPath } from "../paths";
 import { roomName, useTexts } from "../texts";
 import { NewTaskForm } from "./NewTaskForm";
@@ -66,6 +67,8 @@ function Tasks({ tasks }: { tasks?: Room[] }) {
 function RoomLinks({ rooms = [] }: { rooms?: Room[] }) {
   const texts = useTexts();
   return rooms.map((room) => (
-    <LinkRow key={room.id} to={roomPath(room.id)} icon={ICONS[room.kind]} name={roomName(room, texts)} />
+    <LinkRow key={room.id} to={roomPath(room.id)} icon={ICONS[room.kind]} name={roomName(room, texts)}>
+      {room.kind === "task" && <TaskStatusLabel taskId={room.id} />}
+    </LinkRow>
   ));
 }

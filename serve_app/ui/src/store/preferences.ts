@@ -6,11 +6,16 @@ import { persist } from "zustand/middleware";
 interface Preferences {
   theme: "dark" | "light";
   language: "en" | "zh";
+  isBoardFolded: boolean;
 }
 
 export const usePreferences = create(
   persist<Preferences>(
-    () => ({ theme: "dark", language: navigator.language.startsWith("zh") ? "zh" : "en" }),
+    () => ({
+      theme: "dark",
+      language: navigator.language.startsWith("zh") ? "zh" : "en",
+      isBoardFolded: false,
+    }),
     { name: "agw.preferences" },
   ),
 );

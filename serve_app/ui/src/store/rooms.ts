@@ -13,20 +13,16 @@ export async function loadRooms() {
   useGateway.setState({ rooms: await answerOf(api.GET("/api/rooms")) });
 }
 
-export function addRoom(room: Room) {
-  useGateway.setState(({ rooms = [] }) => ({
-    rooms: rooms.some(({ id }) => id === room.id) ? rooms : [...rooms, room],
-  }));
+/** Adds the room, or renames it. */
+export function putRoom(room: Room) {
+  useGateway.setState(({ rooms = [] }) => {
+    const index = rooms.findIndex(({ id }) => id === room.id);
+    return { rooms: index < 0 ? [...rooms, room] : rooms.with(index, room) };
+  });
 }
 
 export function removeRoom(room: Room) {
   useGateway.setState(({ rooms }) => ({ rooms: rooms?.filter(({ id }) => id !== room.id) }));
-}
-
-export async function createTask(name: string) {
-  const task = await answerOf(api.POST("/api/tasks", { body: { name } }));
-  addRoom({ id: task.id, name: task.name, kind: "task" });
-  return task;
 }
 
 /** Follows a room from its last known message on, until `stop`. Each new socket needs a new call. */

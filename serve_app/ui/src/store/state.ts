@@ -2,7 +2,7 @@
 
 import { create } from "zustand";
 import type { Connection } from "../api/socket";
-import type { Room, Status } from "../api/types";
+import type { Room, Status, Task } from "../api/types";
 import type { Transcript } from "./transcript";
 
 /** A message that was written here, until it shows in the transcript. */
@@ -23,6 +23,8 @@ interface State {
   connection: Connection;
   status?: Status;
   rooms?: Room[];
+  /** By task id. */
+  taskStatus: Record<string, Task["status"]>;
   /** Of the room that is open. */
   transcript?: Transcript;
   outbox: Outgoing[];
@@ -30,7 +32,12 @@ interface State {
   drafts: Record<string, Draft>;
 }
 
-export const useGateway = create<State>(() => ({ connection: "connecting", outbox: [], drafts: {} }));
+export const useGateway = create<State>(() => ({
+  connection: "connecting",
+  taskStatus: {},
+  outbox: [],
+  drafts: {},
+}));
 
 export function forgetEverything() {
   useGateway.setState(useGateway.getInitialState(), true);

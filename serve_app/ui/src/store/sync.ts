@@ -3,10 +3,12 @@
 import { stayConnected } from "../api/socket";
 import type { ServerFrame } from "../api/types";
 import { acknowledge, dropDelivered, sendUnacknowledged } from "./outbox";
-import { addRoom, changeTranscript, loadRooms, removeRoom } from "./rooms";
+import { changeTranscript, loadRooms, putRoom, removeRoom } from "./rooms";
 import { useGateway } from "./state";
 import { loadStatus } from "./status";
-import { withMessage, withOpenTurns, withTurnEvent } from "./transcript";
+import { noteSent, noteSwitch } from "./switching";
+import { loadTasks, noteTasks } from "./tasks";
+import { withBoard, withMessage, withOpenTurns, withTurnEvent } from "./transcript";
 
 /** Goes on until the function that it returns is called. */
 export function stayInSync() {
@@ -21,22 +23,30 @@ export function stayInSync() {
 async function onOpen() {
   // Before any room is followed, so that a message is acknowledged before it shows in the transcript.
   sendUnacknowledged();
-  await Promise.all([loadStatus(), loadRooms()]);
+  await Promise.all([loadStatus(), loadRooms(), loadTasks()]);
 }
 
 function onFrame(frame: ServerFrame) {
   switch (frame.type) {
     case "subscribed":
-      return changeTranscript(frame.task_id, (transcript) => withOpenTurns(transcript, frame.turns));
+      return changeTranscript(frame.task_id, (transcript) =>
+        withBoard(withOpenTurns(transcript, frame.turns), frame.board),
+      );
+    case "board":
+      return changeTranscript(frame.task_id, (transcript) => withBoard(transcript, frame.data));
     case "agent_event":
       return changeTranscript(frame.data.task_id, (transcript) => withTurnEvent(transcript, frame.data));
     case "log":
       changeTranscript(frame.data.task_id, (transcript) => withMessage(transcript, frame.data));
       return dropDelivered();
     case "chat_ack":
-      return acknowledge(frame);
+      acknowledge(frame);
+      return noteSent(frame);
+    case "tasks":
+      noteTasks(frame);
+      return noteSwitch(frame);
     case "rooms":
-      return frame.action === "created" ? addRoom(frame.data) : removeRoom(frame.data);
+      return frame.action === "deleted" ? removeRoom(frame.data) : putRoom(frame.data);
     case "status":
       return useGateway.setState({ status: frame.data });
     case "error":

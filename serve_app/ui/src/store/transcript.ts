@@ -1,6 +1,6 @@
-/** A room's messages and open turns, as plain functions over values. */
+/** A room's messages, open turns and board, as plain functions over values. */
 
-import type { Message, OpenTurn, TurnEvent } from "../api/types";
+import type { Card, Message, OpenTurn, TurnEvent } from "../api/types";
 import { advance, resumeTurn, type Steps, type Turn } from "./turn";
 
 interface Page {
@@ -11,12 +11,13 @@ interface Page {
 export interface Transcript extends Page {
   roomId: string;
   turns: Turn[];
+  board: Card[];
   /** By message id. The gateway stores no steps, so only answers that were watched have them. */
   steps: Record<number, Steps>;
 }
 
 export function emptyTranscript(roomId: string): Transcript {
-  return { roomId, messages: [], hasOlder: false, turns: [], steps: {} };
+  return { roomId, messages: [], hasOlder: false, turns: [], board: [], steps: {} };
 }
 
 export function lastMessageId({ messages }: Transcript) {
@@ -42,6 +43,10 @@ export function withMessage(transcript: Transcript, message: Message): Transcrip
 
 export function withOpenTurns(transcript: Transcript, turns: OpenTurn[]): Transcript {
   return { ...transcript, turns: turns.map(resumeTurn) };
+}
+
+export function withBoard(transcript: Transcript, board: Card[]): Transcript {
+  return { ...transcript, board };
 }
 
 export function withTurnEvent(transcript: Transcript, event: TurnEvent): Transcript {

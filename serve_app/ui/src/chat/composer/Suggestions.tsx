@@ -4,7 +4,7 @@ import type { Suggestion } from "./suggest";
 
 export const SUGGESTIONS_ID = "suggestions";
 
-export const idOf = ({ word }: Suggestion) => `suggestion-${word}`;
+export const idOf = ({ word }: Suggestion) => `suggestion-${encodeURIComponent(word)}`;
 
 const reveal = (option: HTMLElement | null) => void option?.scrollIntoView({ block: "nearest" });
 
@@ -36,8 +36,11 @@ export function Suggestions({ suggestions, chosen, onAccept }: Props) {
           className={styles.option}
           onClick={() => onAccept(suggestion)}
         >
-          {suggestion.label}
-          <small>{suggestion.help}</small>
+          <span>
+            {suggestion.word}
+            <small>{suggestion.parameters}</small>
+          </span>
+          <small>{suggestion.help?.replaceAll("`", "")}</small>
         </button>
       ))}
     </div>

@@ -1,4 +1,5 @@
 import { type KeyboardEvent, useState } from "react";
+import { useGateway } from "../../store/state";
 import { useAgents } from "../../store/status";
 import { type Suggestion, suggest } from "./suggest";
 import { useCommands } from "./useCommands";
@@ -7,10 +8,11 @@ import { useCommands } from "./useCommands";
 export function useCompletion(beforeCaret: string, accept: (suggestion: Suggestion) => void) {
   const commands = useCommands();
   const agents = useAgents();
+  const rooms = useGateway(({ rooms }) => rooms) ?? [];
   const [choice, setChoice] = useState({ beforeCaret, index: 0, dismissed: false });
   if (choice.beforeCaret !== beforeCaret) setChoice({ beforeCaret, index: 0, dismissed: false });
 
-  const suggestions = choice.dismissed ? [] : suggest(beforeCaret, commands, agents);
+  const suggestions = choice.dismissed ? [] : suggest(beforeCaret, { commands, agents, rooms });
   const chosen = suggestions[choice.index] ?? suggestions[0];
   const move = (by: number) =>
     setChoice({ ...choice, index: (choice.index + by + suggestions.length) % suggestions.length });

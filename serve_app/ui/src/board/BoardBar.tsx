@@ -1,0 +1,53 @@
+import { ChevronDown, ChevronRight, Pause, Play } from "lucide-react";
+import type { Card } from "../api/types";
+import { Button } from "../components/Button";
+import { Failure } from "../components/Note";
+import { TaskStatusLabel } from "../components/TaskStatusLabel";
+import { useAction } from "../components/useAction";
+import { usePreferences } from "../store/preferences";
+import { pauseTask, resumeTask, useTaskStatus } from "../store/tasks";
+import { useTexts } from "../texts";
+import styles from "./BoardBar.module.css";
+
+/** What stays in sight when the board is folded. */
+export function BoardBar({ taskId, board }: { taskId: string; board: Card[] }) {
+  const texts = useTexts();
+  const isFolded = usePreferences(({ isBoardFolded }) => isBoardFolded);
+  const status = useTaskStatus(taskId);
+  const isPaused = status === "paused";
+  const pausing = useAction(() => (isPaused ? resumeTask(taskId) : pauseTask(taskId)));
+  return (
+    <header className={styles.bar}>
+      <Button
+        className={styles.fold}
+        aria-expanded={!isFolded}
+        onClick={() => usePreferences.setState({ isBoardFolded: !isFolded })}
+      >
+        {isFolded ? <ChevronRight /> : <ChevronDown />}
+        {texts.board.title}
+      </Button>
+      <TaskStatusLabel taskId={taskId} />
+      <Progress board={board} />
+      {(isPaused || status === "running") && (
+        <Button look="outlined" className={styles.pause} aria-busy={pausing.busy} onClick={pausing.run}>
+          {isPaused ? <Play /> : <Pause />}
+          {isPaused ? texts.board.resume : texts.board.pause}
+        </Button>
+      )}
+      <Failure error={pausing.error} />
+    </header>
+  );
+}
+
+function Progress({ board }: { board: Card[] }) {
+  const texts = useTexts();
+  const { completed = [], failed = [], cancelled = [] } = Object.groupBy(board, ({ state }) => state);
+  const wanted = board.length - cancelled.length;
+  return (
+    <span className={styles.progress}>
+      {board.length === 0 && texts.board.empty}
+      {wanted > 0 && texts.board.progress(completed.length, wanted)}
+      {failed.length > 0 && <strong>{texts.board.failures(failed.length)}</strong>}
+    </span>
+  );
+}

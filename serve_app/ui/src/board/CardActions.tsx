@@ -1,0 +1,66 @@
+import { Ban, RotateCcw, UserRound } from "lucide-react";
+import { useState } from "react";
+import type { Card, CardState } from "../api/types";
+import { Button } from "../components/Button";
+import { Failure } from "../components/Note";
+import { useAction } from "../components/useAction";
+import { cancelCard, reassignCard, retryCard } from "../store/cards";
+import { useTexts } from "../texts";
+import styles from "./CardActions.module.css";
+import { CancelQuestion, ReassignQuestion } from "./CardQuestions";
+
+const CAN_CANCEL: CardState[] = ["pending", "ready", "running", "failed"];
+const CAN_RETRY: CardState[] = ["failed", "cancelled"];
+
+interface Props {
+  taskId: string;
+  card: Card;
+  /** A change was asked for, or thought better of. */
+  onSettled: () => void;
+}
+
+export function CardActions({ taskId, card, onSettled }: Props) {
+  const texts = useTexts();
+  const [question, setQuestion] = useState<"cancel" | "reassign">();
+
+  function settle() {
+    setQuestion(undefined);
+    onSettled();
+  }
+
+  const change = useAction((call: () => Promise<Card>) => {
+    settle();
+    return call();
+  });
+  const cancel = () => change.run(() => cancelCard(taskId, card.id));
+  const retry = () => change.run(() => retryCard(taskId, card.id));
+  const reassign = (agent: string) => change.run(() => reassignCard(taskId, card.id, agent));
+
+  return (
+    <footer className={styles.actions} aria-busy={change.busy}>
+      {question === "cancel" && <CancelQuestion onConfirm={cancel} onBack={settle} />}
+      {question === "reassign" && <ReassignQuestion card={card} onConfirm={reassign} onBack={settle} />}
+      {!question && (
+        <>
+          <Failure error={change.error} />
+          {CAN_RETRY.includes(card.state) && (
+            <Button look="outlined" onClick={retry}>
+              <RotateCcw />
+              {texts.card.retry}
+            </Button>
+          )}
+          <Button look="outlined" onClick={() => setQuestion("reassign")}>
+            <UserRound />
+            {texts.card.reassign}
+          </Button>
+          {CAN_CANCEL.includes(card.state) && (
+            <Button look="outlined" onClick={() => setQuestion("cancel")}>
+              <Ban />
+              {texts.card.cancel}
+            </Button>
+          )}
+        </>
+      )}
+    </footer>
+  );
+}

@@ -1,0 +1,52 @@
+import type { Card } from "../api/types";
+import { Button } from "../components/Button";
+import { Markdown } from "../components/Markdown";
+import { Failure } from "../components/Note";
+import { useTexts } from "../texts";
+import styles from "./CardDetails.module.css";
+import type { CardLink } from "./links";
+import { useWholeCard } from "./useWholeCard";
+
+interface Props {
+  taskId: string;
+  card: Card;
+  links: CardLink[];
+  onOpen: (number: number) => void;
+}
+
+export function CardDetails({ taskId, card, links, onOpen }: Props) {
+  const texts = useTexts();
+  const { brief, result, error } = useWholeCard(taskId, card);
+  return (
+    <div className={styles.details}>
+      <Failure error={error} />
+      <Passage title={texts.card.brief} text={brief} />
+      {result && (
+        <Passage title={card.state === "failed" ? texts.card.failure : texts.card.result} text={result} />
+      )}
+      {links.length > 0 && (
+        <div className={styles.links}>
+          {links.map(({ kind, numbers }) => (
+            <p key={kind}>
+              {texts.card.links[kind]}
+              {numbers.map((number) => (
+                <Button key={number} look="outlined" onClick={() => onOpen(number)}>
+                  #{number}
+                </Button>
+              ))}
+            </p>
+          ))}
+        </div>
+      )}
+    </div>
+  );
+}
+
+function Passage({ title, text }: { title: string; text: string }) {
+  return (
+    <section aria-label={title} className={styles.passage}>
+      <h3>{title}</h3>
+      <Markdown text={text} />
+    </section>
+  );
+}

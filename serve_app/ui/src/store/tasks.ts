@@ -1,0 +1,36 @@
+/** The tasks and their status. */
+
+import { answerOf, api } from "../api/client";
+import type { Task, TasksFrame } from "../api/types";
+import { putRoom } from "./rooms";
+import { useGateway } from "./state";
+
+export const useTaskStatus = (taskId: string) => useGateway(({ taskStatus }) => taskStatus[taskId]);
+
+export async function loadTasks() {
+  noteStatus(await answerOf(api.GET("/api/tasks")));
+}
+
+export function noteTasks({ action, data }: TasksFrame) {
+  // A deleted task leaves the page with its room.
+  if (action !== "deleted") noteStatus([data].flat());
+}
+
+export async function createTask(name: string) {
+  const task = await answerOf(api.POST("/api/tasks", { body: { name, goal: "" } }));
+  putRoom({ id: task.id, name: task.name, kind: "task" });
+  return task;
+}
+
+export function pauseTask(task_id: string) {
+  return answerOf(api.POST("/api/tasks/{task_id}/pause", { params: { path: { task_id } } }));
+}
+
+export function resumeTask(task_id: string) {
+  return answerOf(api.POST("/api/tasks/{task_id}/resume", { params: { path: { task_id } } }));
+}
+
+function noteStatus(tasks: Task[]) {
+  const told = Object.fromEntries(tasks.map(({ id, status }) => [id, status]));
+  useGateway.setState(({ taskStatus }) => ({ taskStatus: { ...taskStatus, ...told } }));
+}

@@ -1,0 +1,41 @@
+import pytest
+from playwright.sync_api import expect
+
+from tests.gateway import Gateway
+
+# A card may leave a column sooner than a test can look, so the page notes each one that it is shown in.
+NOTE_COLUMNS = """board => {
+    window.columns = {};
+    new MutationObserver(() => {
+        for (const tile of board.querySelectorAll("li > button"))
+            (columns[tile.id] ??= new Set()).add(tile.closest("ul").ariaLabel);
+    }).observe(board, {childList: true, subtree: true});
+}"""
+
+
+@pytest.fixture
+def gateway(tmp_path):
+    with Gateway(tmp_path / "home", "--no-dashboard", "--demo") as gateway:
+        yield gateway
+
+
+def test_the_board_follows_the_trip_through_its_revision_to_the_summary(visitor):
+    tab = visitor
+    tab.page.goto("/")
+    tab.log_in()
+
+    tab.say("/createtask Company trip")
+    expect(tab.page.get_by_role("heading", name="Company trip")).to_be_visible()
+    expect(tab.current_room).to_contain_text("idle")
+    tab.board.evaluate(NOTE_COLUMNS)
+    tab.say("Plan it")
+
+    expect(tab.said_by("planner").last).to_contain_text("The trip is planned")
+    expect(tab.cards("Completed")).to_contain_text(["find trains", "replaces #2", "replaces #3"])
+    expect(tab.cards("Cancelled")).to_contain_text(["replaced by #4", "replaced by #5"])
+    expect(tab.current_room).to_contain_text("done")
+    budget_went_through = tab.page.evaluate("[...columns['card-3']]")
+    assert budget_went_through == ["Waiting", "Running", "Completed", "Cancelled"]
+
+    tab.cards("Completed").last.click()
+    expect(tab.open_card.locator("strong")).to_have_text("¥12,000")
