@@ -1,5 +1,6 @@
 """The entry point. It imports only the command that was asked for, so that the quick ones stay quick."""
 
+import io
 import sys
 from importlib import import_module
 from typing import Annotated
@@ -39,6 +40,8 @@ def _options(
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # A terminal may not know every character of an answer.
     app = typer.Typer(callback=_options, no_args_is_help=True, pretty_exceptions_enable=False)
     asked = sys.argv[1] if len(sys.argv) > 1 else ""
     if asked != "--version":

@@ -22,7 +22,8 @@ _BRACKETS = re.compile(r"[(（\[【]([^()（）\[\]【】\n]{1,300})[)）\]】]"
 _FIELD = re.compile(
     rf"(?:^|(?<=[\s,，。;；|]))[*_]{{0,2}}(?:{_AFTER}|{_REPLACES})[*_ ]{{0,3}}[:：][^\n。;；]{{0,300}}", re.I
 )
-_NAMES = r"[*_]{0,2}[@＠][\w-]{1,40}?(?:[*_\s,，、和与及&]{0,4}+(?:and [*_]{0,2})?[@＠][\w-]{1,40}?){0,8}[*_ ]{0,3}"
+_NAME = r"[*_]{0,2}[@＠][\w-]{1,40}?"
+_NAMES = rf"{_NAME}(?:[*_\s,，、和与及&]{{0,4}}+(?:and )?{_NAME}){{0,8}}[*_ ]{{0,3}}"
 # Order put in words, as in "once @a is done, @b ...". It is taken as meant, but is never held against a plan.
 _IN_WORDS = re.compile(
     rf"\b(?:after|once|when)\s++{_NAMES}\s(?:is|are|has|have|finish|complete|deliver|done)"

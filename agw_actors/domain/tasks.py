@@ -14,7 +14,7 @@ _LONGEST_GOAL = 8_000
 
 
 class Task(Struct, frozen=True, kw_only=True):
-    """A job is one run of its board: from the first card to the summary, or to a pause."""
+    """A job is one run of its board: from the goal to the summary, or to a pause."""
 
     id: str  # Its room's.
     creator: Asker

@@ -263,7 +263,8 @@ REPLACES_SEVERAL = Phrase(
     "给 {agent} 的一张卡片替换了多张，只能替换一张。",
 )
 CYCLE = Phrase(
-    "These cards would wait for each other in a cycle: {cards}. State their order by number, as in (after #1).",
+    "These cards would wait for each other in a cycle: {cards}. "
+    "State their order by number, as in (after #1).",
     "这些卡片互相等待，形成了循环：{cards}。请用编号说明顺序，如（依赖 #1）。",
 )
 WAITS_FOR_CANCELLED = Phrase(

@@ -15,8 +15,7 @@ _LONGEST_IN_A_FRAME = 1_000  # Every change sends the whole board.
 
 
 def task_view(tx: Transaction, task: Task) -> TaskView:
-    is_talking = task.status != "paused" and bool(tx.store.turns.open_in(task.id))
-    return TaskView(task.id, tx.store.rooms[task.id].name, "running" if is_talking else task.status)
+    return TaskView(task.id, tx.store.rooms[task.id].name, task.status)
 
 
 def whole_board(tx: Transaction, room_id: str) -> list[Card]:

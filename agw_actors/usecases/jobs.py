@@ -1,9 +1,10 @@
 """A job is one run of a task's board. Here it begins, pauses and ends."""
 
-from typing import Any, Literal
+from typing import Any
 
 from agw_actors.domain import texts
 from agw_actors.domain.events import WEB, TaskChanged
+from agw_actors.domain.stream import Outcome
 from agw_actors.domain.tasks import Ending, Task, TaskStatus
 from agw_actors.usecases import mailboxes
 from agw_actors.usecases.board_views import announce_board, task_view
@@ -45,26 +46,29 @@ def pause(
     say(tx, Request(request.id, room, request.asker), text, to=task.creator)
 
 
+def has_plan(tx: Transaction, task: Task) -> bool:
+    """If not, the job is only a talk with the master so far."""
+    return task.review != "none" or task.first_card <= len(tx.store.cards.board(task.id))
+
+
 def finish(tx: Transaction, task: Task) -> None:
-    request = Request.driving(tx, task)
-    states = [card.state for card in tx.store.cards.board(task.id) if card.state != "cancelled"]
-    close(tx, task, "done" if tx.store.cards.board(task.id) else "idle", "completed")
-    if states:
+    request, board = Request.driving(tx, task), tx.store.cards.board(task.id)
+    planned = has_plan(tx, task)
+    close(tx, task, "done" if board else "idle", "completed" if planned else None)
+    if planned and (states := [card.state for card in board if card.state != "cancelled"]):
         counts = {"completed": states.count("completed"), "cards": len(states)}
-        say(
-            tx,
-            request,
-            texts.TASK_DONE(tx.language(request.room), name=request.room.name, **counts),
-            to=task.creator,
-        )
+        text = texts.TASK_DONE(tx.language(request.room), name=request.room.name, **counts)
+        say(tx, request, text, to=task.creator)
 
 
-def close(
-    tx: Transaction, task: Task, status: TaskStatus, ending: Literal["completed", "failed", "cancelled"]
-) -> None:
+def close(tx: Transaction, task: Task, status: TaskStatus, outcome: Outcome | None) -> None:
+    """With no outcome, its requests came out as their turns did."""
     set_status(tx, task, status, open_requests=())
     for request_id in task.open_requests:
-        tx.store.endings.add(Ending(request_id, ending, task.summary_id if ending == "completed" else None))
+        if outcome:
+            tx.store.endings.add(
+                Ending(request_id, outcome, task.summary_id if outcome == "completed" else None)
+            )
         tx.defer(settle, task.id, request_id)
 
 

@@ -6,7 +6,7 @@ from agw_actors.domain.messages import Inbound, storable
 from agw_actors.domain.rooms import Room
 from agw_actors.domain.routing import Route
 from agw_actors.domain.tasks import goal_with
-from agw_actors.usecases import mailboxes, rooms
+from agw_actors.usecases import jobs, mailboxes, rooms
 from agw_actors.usecases.transaction import Transaction
 from agw_actors.usecases.transcript import Request, notify, store_request
 
@@ -16,8 +16,11 @@ def take_talk(tx: Transaction, inbound: Inbound, room: Room, asker: Asker, route
     content = inbound.text or texts.NO_TEXT(tx.language(room))
     request = store_request(tx, room, asker, content, heard=bool(inbound.text), ignored=routed.unrouted)
     task = tx.store.tasks.get(room.id)
-    if task and task.status != "running" and tx.store.roster.master in routed.agents:
-        tx.store.tasks.change(task, goal=goal_with(task.goal, storable(content)))
+    if task and tx.store.roster.master in routed.agents:
+        if not (task.status == "running" and jobs.has_plan(tx, task)):
+            tx.store.tasks.change(task, goal=goal_with(task.goal, storable(content)))
+        if task.status in ("idle", "done"):
+            jobs.drive(tx, request, len(tx.store.cards.board(task.id)) + 1)
     _explain(tx, request, inbound, routed)
     for agent in routed.agents:
         mailboxes.give_turn(tx, request, agent, request.id)

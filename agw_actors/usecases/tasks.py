@@ -76,6 +76,7 @@ def resume_task(tx: Transaction, request: Request) -> None:
     if task.status == "paused":
         task = jobs.set_status(tx, task, "running" if unfinished or owed else "done" if board else "idle")
     if not (unfinished or owed):
+        tx.store.tasks.change(task, review="none")
         notify(tx, request, texts.NOTHING_TO_RESUME, name=request.room.name)
         return
     notify(tx, request, texts.TASK_RESUMED, name=request.room.name)

@@ -63,7 +63,7 @@ def _open_cards(call: Call) -> list[Card]:
 def _stop(call: Call, turns: list[Turn], cards: list[Card], with_job: bool) -> None:
     tx, language, person = call.tx, call.language, call.request.asker.person
     task = tx.store.tasks.get(call.room.id)
-    stops_job = with_job and task is not None and task.status == "running"
+    stops_job = with_job and task is not None and task.status == "running" and jobs.has_plan(tx, task)
     if not (turns or cards or stops_job):
         raise texts.NOTHING_TO_STOP.refusal()
     if not call.by_owner:

@@ -1,6 +1,6 @@
 import pytest
 
-from agw_actors.domain.events import BoardChanged, RequestEnded, StopTurn
+from agw_actors.domain.events import BoardChanged, RequestEnded, StopTurn, TaskChanged
 from agw_actors.domain.stream import End
 from agw_actors.usecases import agent_reports, tasks, team
 from agw_actors.usecases.agent_reports import Result, Setback
@@ -325,3 +325,13 @@ def test_a_deleted_task_stops_and_can_be_restored(desk, task):
     assert (desk.turns(), desk.run(tasks.list_tasks)) == ([], [])
     desk.run(tasks.restore_task, task)
     assert (desk.states(task), desk.transcript(task)[0].content) == (["cancelled"] * 2, "Ship the widget")
+
+
+@pytest.mark.parametrize(("command", "state"), [("", "completed"), ("/cancelAll", "cancelled")])
+def test_a_task_runs_while_the_master_thinks_and_every_change_is_announced(desk, command, state):
+    task = desk.new_task("What do you need to know")
+    if command:
+        desk.say(command, task)
+    desk.answer("lead", "The budget.")
+    assert [event.task.status for event in desk.published(TaskChanged)] == ["idle", "running", "idle"]
+    assert desk.run(request_result, 1).state == state

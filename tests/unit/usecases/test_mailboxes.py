@@ -213,10 +213,11 @@ def test_an_agent_that_leaves_ends_its_turns_visibly(desk, leave):
 
 def test_deleting_a_task_stops_its_work(desk):
     desk.run(web_actions.create_task, "task-1", "Trip", "")
-    desk.say("@coder go", "task-1")
+    desk.say("@lead @coder go", "task-1")
     assert desk.run(tasks.list_tasks)[0].status == "running"
     desk.run(tasks.delete_task, "task-1")
     desk.answer("coder")
+    desk.answer("lead")
     assert (desk.turns(), desk.run(tasks.list_tasks)) == ([], [])
 
 
