@@ -6,7 +6,7 @@ from collections.abc import AsyncGenerator
 from typing import ClassVar
 
 from agw_actors.backends import demo_lines as lines
-from agw_actors.backends.protocol import Attempt
+from agw_actors.backends.protocol import Attempt, Host
 from agw_actors.domain.language import has_chinese
 from agw_actors.domain.prompts import FOR_YOU, Prompt
 from agw_actors.domain.stream import BackendEvent, End, Text
@@ -28,7 +28,7 @@ TEAM = (
 class DemoBackend:
     traits: ClassVar[Traits] = Traits(keeps_sessions=False, scripted=True)
 
-    def __init__(self, agent: Agent) -> None:
+    def __init__(self, agent: Agent, host: Host) -> None:
         self._name = agent.name
 
     async def probe(self) -> None:

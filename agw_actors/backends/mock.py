@@ -8,7 +8,7 @@ from uuid import uuid4
 from msgspec import Struct
 
 from agw_actors.backends.http import Server, StatusError, decode, read_body
-from agw_actors.backends.protocol import Attempt
+from agw_actors.backends.protocol import Attempt, Host
 from agw_actors.domain.prompts import Prompt
 from agw_actors.domain.stream import BackendEvent, End, Text
 from agw_actors.domain.team import Agent, Traits
@@ -21,7 +21,7 @@ class _Answer(Struct):
 class MockBackend:
     traits: ClassVar[Traits] = Traits(keeps_sessions=True, needs=("endpoint",))
 
-    def __init__(self, agent: Agent) -> None:
+    def __init__(self, agent: Agent, host: Host) -> None:
         self._name = agent.name
         self._server = Server(agent.endpoint, authorization=agent.api_key and f"Bearer {agent.api_key}")
 

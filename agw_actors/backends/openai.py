@@ -9,7 +9,7 @@ import httpx
 from msgspec import Struct
 
 from agw_actors.backends.http import Server, StatusError, check_size, decode, excerpt, read_body, unexpected
-from agw_actors.backends.protocol import Attempt, BackendError, ConnectionLost
+from agw_actors.backends.protocol import Attempt, BackendError, ConnectionLost, Host
 from agw_actors.backends.sse import NamedData, is_event_stream, read_events
 from agw_actors.domain.prompts import Prompt
 from agw_actors.domain.stream import BackendEvent, End, Reasoning, Text, Usage
@@ -22,7 +22,7 @@ _DRAIN_SECONDS = 0.5
 class OpenAIBackend:
     traits: ClassVar[Traits] = Traits(keeps_sessions=False, needs=("endpoint",))
 
-    def __init__(self, agent: Agent) -> None:
+    def __init__(self, agent: Agent, host: Host) -> None:
         self._server = Server(agent.endpoint, authorization=agent.api_key and f"Bearer {agent.api_key}")
         self._options: dict[str, Any] = {"stream": True, "stream_options": {"include_usage": True}}
         if agent.model:

@@ -1,12 +1,13 @@
 """What the core asks of a backend. An adapter speaks its program's protocol and nothing else:
 queueing, time-outs, retries and what the room is told are the core's."""
 
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Mapping
+from pathlib import Path
 from typing import ClassVar, Protocol, runtime_checkable
 
 from msgspec import Struct
 
-from agw_actors.domain.prompts import Prompt
+from agw_actors.domain.prompts import Prompt, Utterance
 from agw_actors.domain.stream import Ask, BackendEvent
 from agw_actors.domain.team import Agent, Traits
 
@@ -42,12 +43,25 @@ class Attempt(Struct, frozen=True):
     session_id: str  # Empty for a backend that keeps no sessions.
 
 
+class Host(Struct, frozen=True):
+    """What an adapter may use of the machine that it runs on."""
+
+    folder: Path  # Private to this agent, and kept across restarts. It may not exist yet.
+    environment: Mapping[str, str]  # For programs that it starts: the user's, less AGW's own and its secrets.
+
+
+class Session(Struct, frozen=True):
+    id: str
+    title: str = ""
+    updated_at: float | None = None
+
+
 class Backend(Protocol):
     """Different sessions are used at the same time, but each has one turn at a time."""
 
     traits: ClassVar[Traits]
 
-    def __init__(self, agent: Agent) -> None:
+    def __init__(self, agent: Agent, host: Host) -> None:
         """Does no I/O. The agent's secrets and `${VARIABLES}` are filled in."""
 
     async def probe(self) -> None:
@@ -66,7 +80,7 @@ class Backend(Protocol):
         """
 
     async def close(self) -> None:
-        """Drops the connections. Turns that can outlive them are left running."""
+        """Drops the connections and ends its programs. Turns that can outlive that are left running."""
 
 
 @runtime_checkable
@@ -77,5 +91,28 @@ class Reattaches(Protocol):
 
 @runtime_checkable
 class Asks(Protocol):
-    async def refuse(self, ask: Ask, reason: str) -> None:
-        """Says no to an `Ask`. One that is no longer open is left alone."""
+    """The core goes on reading the turn's events while it waits. An ask that is no longer open is left alone."""
+
+    async def grant(self, ask: Ask, answer: str) -> None:
+        """Gives a question its answer, or a permission for this once."""
+
+    async def refuse(self, ask: Ask, reason: str) -> None: ...
+
+
+@runtime_checkable
+class ShowsSessions(Protocol):
+    """For the console. An unknown session raises `SessionGone`."""
+
+    async def sessions(self) -> list[Session]: ...
+
+    async def history(self, session_id: str) -> list[Utterance]: ...
+
+    async def delete_session(self, session_id: str) -> None: ...
+
+
+@runtime_checkable
+class Varies(Protocol):
+    """For a type whose traits depend on the agent's settings."""
+
+    @classmethod
+    def traits_for(cls, agent: Agent) -> Traits: ...

@@ -3,9 +3,9 @@
 from functools import cache
 from importlib.metadata import entry_points
 
-from agw_actors.backends.protocol import Backend
+from agw_actors.backends.protocol import Backend, Varies
 from agw_actors.domain.errors import Invalid
-from agw_actors.domain.team import Traits
+from agw_actors.domain.team import Agent, Traits
 
 
 @cache
@@ -19,5 +19,6 @@ def backend_type(name: str) -> type[Backend]:
     return adapter
 
 
-def traits_of(name: str) -> Traits:
-    return backend_type(name).traits
+def traits_of(agent: Agent) -> Traits:
+    adapter = backend_type(agent.type)
+    return adapter.traits_for(agent) if issubclass(adapter, Varies) else adapter.traits

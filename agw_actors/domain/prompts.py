@@ -8,6 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from agw_actors.domain.messages import Message
+from agw_actors.domain.stream import File
 
 BYSTANDER = "who may not give you work"
 _EARLIER = "[Earlier in this room]"
@@ -31,6 +32,7 @@ class Prompt(Struct, frozen=True, kw_only=True):
     briefed: bool = False  # The session has had this very briefing already.
     history: tuple[Utterance, ...] = ()  # Only for a backend that keeps no sessions.
     text: str
+    files: tuple[File, ...] = ()  # Only those that the backend declares it takes.
 
     @property
     def text_with_briefing(self) -> str:

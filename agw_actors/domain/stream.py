@@ -31,7 +31,17 @@ class Ask(Struct, frozen=True):
 
     id: str
     kind: Literal["permission", "question"]
-    text: str
+    text: str  # The question, or the command or diff.
+    options: tuple[str, ...] = ()  # Answers that a question suggests.
+    seconds: float | None = None  # How long the backend waits, if it gives up by itself.
+
+
+class File(Struct, frozen=True):
+    """An image or any other file, on its way to a backend or back from one."""
+
+    name: str
+    media_type: str
+    data: bytes
 
 
 class Alive(Struct, frozen=True):
@@ -53,4 +63,4 @@ class End(Struct, frozen=True):
     usage: Usage = Usage()
 
 
-BackendEvent = Text | Reasoning | Tool | Ask | Alive | End
+BackendEvent = Text | Reasoning | Tool | Ask | File | Alive | End

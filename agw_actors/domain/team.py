@@ -74,6 +74,9 @@ class Agent(Settings):
     password: str = ""
     api_key: str = ""
     workspace: str = ""
+    command: str = Field("", description="The program that AGW starts: a command line, or a preset's name.")
+    session_field: str = Field("", description="openai: the body field that takes a session id.")
+    session_header: str = Field("", description="openai: the header that takes a session id.")
     only_chats: tuple[str, ...] = Field((), description="If given, the only chats that it serves.")
     only_people: tuple[str, ...] = Field((), description="If given, the only people that it serves.")
     open_chats: tuple[str, ...] = Field((), description="Chats whose members may use its tools.")
@@ -104,6 +107,12 @@ class Traits(Struct, frozen=True, kw_only=True):
     runs_tools: bool = False
     scripted: bool = False  # Part of the demo team, which the first real agent replaces.
     needs: tuple[str, ...] = ()  # The settings that an agent of this type must give.
+    starts_program: bool = False  # It then always has a workspace.
+    takes: tuple[str, ...] = ()  # Media types, as patterns such as "image/*".
+    largest_file: int = 20_000_000
+    most_files: int = 10
+    gives: tuple[Literal["text", "reasoning", "tools", "files", "usage", "cost"], ...] = ()  # "text" streams.
+    asks: tuple[Literal["permission", "question"], ...] = ()
 
 
 AgentState = Literal["online", "offline", "disabled"]

@@ -27,7 +27,7 @@ _ACCESS_FIELDS = {"owners", "allowed_chats"}
 def add_agent(tx: Transaction, fields: dict[str, Any]) -> str:
     agent = _checked_agent(tx, _validated(Agent, fields))
     demo_team = [name for name in tx.store.roster.agents if tx.traits(name).scripted]
-    leaving = [] if tx.gateway.traits_of(agent.type).scripted else demo_team
+    leaving = [] if tx.gateway.traits_of(agent).scripted else demo_team
     _check_names_are_free(tx, agent, ignoring=leaving)
     for name in leaving:
         remove_agent(tx, name)
@@ -44,7 +44,7 @@ def add_demo_team(tx: Transaction, team: Sequence[Agent]) -> None:
 
 def change_agent(tx: Transaction, name: str, changes: dict[str, Any]) -> None:
     agent = _checked_agent(tx, _validated(Agent, _changed(tx.store.agents, "agent", name, changes)))
-    if tx.traits(name).scripted and not tx.gateway.traits_of(agent.type).scripted:
+    if tx.traits(name).scripted and not tx.gateway.traits_of(agent).scripted:
         add_agent(tx, changes | {"name": name})
         return
     _check_names_are_free(tx, agent, ignoring=[name])
@@ -156,7 +156,7 @@ def _save_agent(tx: Transaction, agent: Agent) -> None:
 
 
 def _checked_agent(tx: Transaction, agent: Agent) -> Agent:
-    if missing := [field for field in tx.gateway.traits_of(agent.type).needs if not getattr(agent, field)]:
+    if missing := [field for field in tx.gateway.traits_of(agent).needs if not getattr(agent, field)]:
         raise Invalid(f"An agent of type {agent.type} needs: {', '.join(missing)}.")
     if reserved := [name for name in agent.names if name.lower() in _RESERVED_NAMES]:
         raise Invalid(f"The name {reserved[0]} is reserved.")

@@ -12,7 +12,7 @@ from agw_actors.domain.errors import NotFound
 from agw_actors.domain.events import Addressed, Event, agent_topic, channel_topic
 from agw_actors.domain.language import Language
 from agw_actors.domain.rooms import Room
-from agw_actors.domain.team import Status, Traits
+from agw_actors.domain.team import Agent, Status, Traits
 from agw_actors.settings.config import Config, ConfigFile
 from agw_actors.settings.secrets import SecretsFile
 from agw_actors.store.tables import Store
@@ -27,7 +27,7 @@ class Gateway:
     config_file: ConfigFile
     config: Config
     secrets: SecretsFile
-    traits_of: Callable[[str], Traits]  # By backend type.
+    traits_of: Callable[[Agent], Traits]
     started_at: float
     statuses: dict[str, Status] = field(default_factory=dict)  # By topic, as the actors last reported.
 
@@ -65,7 +65,7 @@ class Transaction:
         return room.language if chosen == "auto" else chosen
 
     def traits(self, agent: str) -> Traits:
-        return self.gateway.traits_of(self.store.roster.agents[agent].type)
+        return self.gateway.traits_of(self.store.roster.agents[agent])
 
     def standing(self, asker: Asker) -> Standing:
         return standing_of(asker, self.store.channels.masked.get(asker.chat.channel) if asker.chat else None)

@@ -5,7 +5,7 @@ import logging
 from collections.abc import AsyncGenerator
 from typing import ClassVar
 
-from agw_actors.backends.protocol import Attempt, Backend, BackendError, Unreachable
+from agw_actors.backends.protocol import Attempt, Backend, BackendError, Host, Unreachable
 from agw_actors.backends.registry import backend_type
 from agw_actors.domain.errors import Refused
 from agw_actors.domain.prompts import Prompt
@@ -21,14 +21,14 @@ _LONGEST_CAUSE = 600
 
 
 class Link:
-    def __init__(self, agent: Agent) -> None:
+    def __init__(self, agent: Agent, host: Host) -> None:
         self.agent = self._filled_in = agent
         self.backend: Backend
         try:
             self._filled_in = filled_in(agent)
-            self.backend = backend_type(agent.type)(self._filled_in)
+            self.backend = backend_type(agent.type)(self._filled_in, host)
         except (Refused, BackendError) as error:
-            self.backend = _Misconfigured(agent, str(error))
+            self.backend = _Misconfigured(agent, host, str(error))
 
     async def probe(self) -> Status:
         try:
@@ -62,7 +62,7 @@ class _Misconfigured:
 
     traits: ClassVar[Traits] = Traits(keeps_sessions=False)
 
-    def __init__(self, agent: Agent, cause: str = "") -> None:
+    def __init__(self, agent: Agent, host: Host, cause: str = "") -> None:
         self._cause = cause
 
     async def probe(self) -> None:

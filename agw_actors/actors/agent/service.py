@@ -5,11 +5,12 @@ import logging
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
 
 from agw_actors.actors.agent.link import Link
 from agw_actors.actors.agent.turn import TurnRun
 from agw_actors.actors.ledger.client import LedgerClient
-from agw_actors.backends.protocol import Attempt
+from agw_actors.backends.protocol import Attempt, Host
 from agw_actors.domain.errors import Superseded
 from agw_actors.domain.events import AgentConfigured, Assignment, Event, Missed, StopTurn, agent_topic
 from agw_actors.domain.limits import Limits
@@ -85,10 +86,10 @@ class AgentService:
 
     def _configure(self, configured: AgentConfigured) -> None:
         if not self._resumed:
-            self._link = Link(configured.agent)
+            self._link = Link(configured.agent, Host(Path(), {}))
         elif configured.agent != self._link.agent:
             self._tasks.create_task(self._close_when_idle(self._link))
-            self._link = Link(configured.agent)
+            self._link = Link(configured.agent, Host(Path(), {}))
         self._limits = configured.limits
         self._probe_due.set()
 

@@ -4,7 +4,7 @@ from typing import Any, ClassVar
 
 from agw_actors.backends.opencode.api import Api
 from agw_actors.backends.opencode.turn import Turn, stop_session
-from agw_actors.backends.protocol import Attempt, BackendError, ConnectionLost, SessionGone, Unreachable
+from agw_actors.backends.protocol import Attempt, BackendError, ConnectionLost, Host, SessionGone, Unreachable
 from agw_actors.domain.prompts import Prompt
 from agw_actors.domain.stream import Ask, BackendEvent
 from agw_actors.domain.team import Agent, Traits
@@ -13,7 +13,7 @@ from agw_actors.domain.team import Agent, Traits
 class OpenCodeBackend:
     traits: ClassVar[Traits] = Traits(keeps_sessions=True, runs_tools=True, needs=("endpoint",))
 
-    def __init__(self, agent: Agent) -> None:
+    def __init__(self, agent: Agent, host: Host) -> None:
         self._api = Api(agent)
         self._model = agent.model
 

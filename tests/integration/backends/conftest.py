@@ -1,6 +1,9 @@
+import os
+
 import pytest
 from aiohttp import web
 
+from agw_actors.backends.protocol import Host
 from agw_actors.domain.team import Agent
 from tests.programs import OpenCodeServer
 from tests.simulators.model import ScriptedModel, follow_cues
@@ -27,12 +30,13 @@ def opencode(shared_model):
 
 
 @pytest.fixture
-async def connect():
+async def connect(tmp_path):
     """Makes backends, and closes them after the test."""
     backends = []
 
     def connect(backend_type, endpoint, **settings):
-        backends.append(backend_type(Agent(name="tester", type="test", endpoint=endpoint, **settings)))
+        agent = Agent(name="tester", type="test", endpoint=endpoint, **settings)
+        backends.append(backend_type(agent, Host(tmp_path / "host", dict(os.environ))))
         return backends[-1]
 
     yield connect
