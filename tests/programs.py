@@ -117,7 +117,11 @@ class OpenCodeServer:
             return False
 
     def _config(self) -> dict[str, Any]:
-        model = {"limit": {"context": 100_000, "output": 4_000}, "cost": {"input": 1, "output": 2}}
+        model = {
+            "limit": {"context": 100_000, "output": 4_000},
+            "cost": {"input": 1, "output": 2},
+            "modalities": {"input": ["text", "image"], "output": ["text"]},
+        }
         provider = {
             "npm": "@ai-sdk/openai-compatible",
             "options": {"baseURL": self.model.url, "apiKey": "test"},

@@ -56,11 +56,12 @@ class Server:
         body: object = None,
         *,
         query: Mapping[str, str] | None = None,
+        headers: Mapping[str, str] | None = None,
         patience: float | None = CALL_SECONDS,
     ) -> AsyncIterator[httpx.Response]:
         """A successful response, its body unread. `patience` is the longest silence, in seconds."""
         try:
-            response = await self._send(method, path, body, query, patience)
+            response = await self._send(method, path, body, query, headers, patience)
             try:
                 if not response.is_success:
                     raise await self._refusal(response)
@@ -75,7 +76,13 @@ class Server:
             await client.aclose()
 
     async def _send(
-        self, method: str, path: str, body: object, query: Mapping[str, str] | None, patience: float | None
+        self,
+        method: str,
+        path: str,
+        body: object,
+        query: Mapping[str, str] | None,
+        headers: Mapping[str, str] | None,
+        patience: float | None,
     ) -> httpx.Response:
         try:
             # Built here, since `build_request` would parse and merge the same defaults on every turn.
@@ -87,6 +94,8 @@ class Server:
                 content=None if body is None else msgspec.json.encode(body),
                 extensions={"timeout": {"connect": CONNECT_SECONDS, "read": patience}},
             )
+            if headers:
+                request.headers.update(headers)
             return await self._client.send(request, stream=True)
         except (ValueError, httpx.InvalidURL) as error:
             raise BackendError(f"cannot make a request to {self.url}: {excerpt(str(error))}") from error

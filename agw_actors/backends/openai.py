@@ -1,29 +1,44 @@
-"""Any OpenAI-compatible chat completions API. It keeps no sessions, so each turn carries the history."""
+"""Any OpenAI-compatible chat completions API. Each turn carries the history, unless the server keeps it."""
 
 import asyncio
 from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import aclosing, suppress
 from typing import Any, ClassVar
+from uuid import uuid4
 
 import httpx
 from msgspec import Struct
+from msgspec.structs import replace
 
+from agw_actors.backends import inline
 from agw_actors.backends.http import Server, StatusError, check_size, decode, excerpt, read_body, unexpected
 from agw_actors.backends.protocol import Attempt, BackendError, ConnectionLost, Host
 from agw_actors.backends.sse import NamedData, is_event_stream, read_events
 from agw_actors.domain.prompts import Prompt
-from agw_actors.domain.stream import BackendEvent, End, Reasoning, Text, Usage
+from agw_actors.domain.stream import BackendEvent, End, File, Reasoning, Text, Usage
 from agw_actors.domain.team import Agent, Traits
 
 _LISTS_NO_MODELS = (httpx.codes.NOT_FOUND, httpx.codes.METHOD_NOT_ALLOWED, httpx.codes.NOT_IMPLEMENTED)
 _DRAIN_SECONDS = 0.5
+_FAILURE_MARKS = ("Error:", "Error calling LLM:")  # How nanobot answers when its model failed.
 
 
 class OpenAIBackend:
-    traits: ClassVar[Traits] = Traits(keeps_sessions=False, needs=("endpoint",))
+    traits: ClassVar[Traits] = Traits(
+        keeps_sessions=False, needs=("endpoint",), takes=inline.TAKES, gives=("text", "reasoning", "usage")
+    )
+
+    @classmethod
+    def traits_for(cls, agent: Agent) -> Traits:
+        """A server that keeps sessions is an agent, not a bare model."""
+        if agent.session_field or agent.session_header:
+            return replace(cls.traits, keeps_sessions=True, runs_tools=True)
+        return cls.traits
 
     def __init__(self, agent: Agent, host: Host) -> None:
         self._server = Server(agent.endpoint, authorization=agent.api_key and f"Bearer {agent.api_key}")
+        self._session_field, self._session_header = agent.session_field, agent.session_header
+        self._keeps_sessions = self.traits_for(agent).keeps_sessions
         self._options: dict[str, Any] = {"stream": True, "stream_options": {"include_usage": True}}
         if agent.model:
             self._options["model"] = agent.model
@@ -37,13 +52,17 @@ class OpenAIBackend:
                 raise
 
     async def open_session(self, title: str) -> str:
-        return ""
+        return uuid4().hex
 
     async def run(self, attempt: Attempt, prompt: Prompt) -> AsyncGenerator[BackendEvent, None]:
-        body = {**self._options, "messages": _messages(prompt)}
+        body = {**self._options, "messages": self._messages(prompt)}
+        if self._session_field:
+            body[self._session_field] = attempt.session_id
+        headers = {self._session_header: attempt.session_id} if self._session_header else None
+        request = self._server.request("POST", "/chat/completions", body, headers=headers, patience=None)
         answer = _Answer()
         try:
-            async with self._server.request("POST", "/chat/completions", body, patience=None) as response:
+            async with request as response:
                 if not is_event_stream(response):
                     for event in answer.take_whole(await read_body(response)):
                         yield event
@@ -58,7 +77,10 @@ class OpenAIBackend:
         except ConnectionLost:
             if not answer.finish_reason:  # After it, only the usage can be missing.
                 raise
-        yield answer.end()
+        end = answer.end()
+        if self._keeps_sessions and end.text.startswith(_FAILURE_MARKS):
+            end = End("failed", "", f"the model failed: {excerpt(end.text)}", end.usage)
+        yield end
 
     async def abort(self, attempt: Attempt) -> None:
         """Closing `run` hung up, which is the only way to stop a completion."""
@@ -66,11 +88,21 @@ class OpenAIBackend:
     async def close(self) -> None:
         await self._server.close()
 
+    def _messages(self, prompt: Prompt) -> list[dict[str, Any]]:
+        if self._keeps_sessions:
+            return [_user_message(prompt.text_with_briefing, prompt.files)]
+        briefing = [{"role": "system", "content": prompt.briefing}] if prompt.briefing else []
+        history = [{"role": said.role, "content": said.text} for said in prompt.history]
+        return [*briefing, *history, _user_message(prompt.text, prompt.files)]
 
-def _messages(prompt: Prompt) -> list[dict[str, str]]:
-    briefing = [{"role": "system", "content": prompt.briefing}] if prompt.briefing else []
-    history = [{"role": said.role, "content": said.text} for said in prompt.history]
-    return [*briefing, *history, {"role": "user", "content": prompt.text}]
+
+def _user_message(text: str, files: tuple[File, ...]) -> dict[str, Any]:
+    text = inline.with_text_files(text, files)
+    images = [
+        {"type": "image_url", "image_url": {"url": inline.data_url(image)}} for image in inline.images(files)
+    ]
+    # Not every server takes a list of parts.
+    return {"role": "user", "content": [{"type": "text", "text": text}, *images] if images else text}
 
 
 async def _drain(reads: AsyncIterator[object]) -> None:

@@ -5,6 +5,7 @@ from base64 import b64encode
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
 from typing import Any, TypeVar
+from urllib.parse import quote
 
 import httpx
 
@@ -93,7 +94,18 @@ class Api:
 
     async def session(self, session_id: str) -> wire.Session:
         with _session_must_exist():
-            return await self._get(f"/session/{session_id}", wire.Session)
+            return await self._get(f"/session/{quote(session_id, safe='')}", wire.Session)
+
+    async def sessions(self) -> list[wire.Session]:
+        """Without those of sub-agents."""
+        return await self._get("/session", list[wire.Session], roots="true")
+
+    async def delete_session(self, session_id: str) -> None:
+        with _session_must_exist():
+            async with self._server.request(
+                "DELETE", f"/session/{session_id}", query=self._query
+            ) as response:
+                await read_body(response)
 
     async def family(self, session_id: str) -> set[str]:
         """The session and its sub-agents' sessions, at any depth."""
@@ -141,6 +153,17 @@ class Api:
             *await self._get("/question", list[wire.QuestionRequest]),
         ]
         return [request for request in requests if request.session_id in sessions]
+
+    async def allow(self, ask: Ask) -> None:
+        with _unless_not_found():
+            # "always" would hold for every session in the workspace, and for other commands too.
+            await self._post(f"/permission/{ask.id}/reply", {"reply": "once"})
+
+    async def answer(self, ask: Ask, answer: str) -> None:
+        for request in await self._get("/question", list[wire.QuestionRequest]):
+            if request.id == ask.id:
+                with _unless_not_found():
+                    await self._post(f"/question/{ask.id}/reply", {"answers": request.answers(answer)})
 
     async def reject(self, ask: Ask, reason: str) -> None:
         with _unless_not_found():

@@ -2,16 +2,33 @@ from collections.abc import AsyncGenerator
 from contextlib import aclosing, suppress
 from typing import Any, ClassVar
 
+from agw_actors.backends import inline
 from agw_actors.backends.opencode.api import Api
+from agw_actors.backends.opencode.outcome import PART_SEPARATOR
 from agw_actors.backends.opencode.turn import Turn, stop_session
-from agw_actors.backends.protocol import Attempt, BackendError, ConnectionLost, Host, SessionGone, Unreachable
-from agw_actors.domain.prompts import Prompt
+from agw_actors.backends.protocol import (
+    Attempt,
+    BackendError,
+    ConnectionLost,
+    Host,
+    Session,
+    SessionGone,
+    Unreachable,
+)
+from agw_actors.domain.prompts import Prompt, Utterance
 from agw_actors.domain.stream import Ask, BackendEvent
 from agw_actors.domain.team import Agent, Traits
 
 
 class OpenCodeBackend:
-    traits: ClassVar[Traits] = Traits(keeps_sessions=True, runs_tools=True, needs=("endpoint",))
+    traits: ClassVar[Traits] = Traits(
+        keeps_sessions=True,
+        runs_tools=True,
+        needs=("endpoint",),
+        takes=inline.TAKES,
+        gives=("text", "reasoning", "tools", "usage", "cost"),
+        asks=("permission", "question"),
+    )
 
     def __init__(self, agent: Agent, host: Host) -> None:
         self._api = Api(agent)
@@ -30,7 +47,7 @@ class OpenCodeBackend:
         message = {
             "messageID": turn.prompt_id,
             # With ids of its own, a message that is sent again replaces itself instead of doubling.
-            "parts": [{"id": f"prt_{attempt.key}", "type": "text", "text": prompt.text}],
+            "parts": [{"id": f"prt_{attempt.key}{n:02}", **part} for n, part in enumerate(_parts(prompt))],
             "system": prompt.briefing,  # It lasts for one turn.
             **self._model_choice(),
         }
@@ -64,8 +81,26 @@ class OpenCodeBackend:
             await Turn(self._api, attempt).wait_for_start()
             await stop_session(self._api, attempt.session_id)
 
+    async def grant(self, ask: Ask, answer: str) -> None:
+        await (self._api.answer(ask, answer) if ask.kind == "question" else self._api.allow(ask))
+
     async def refuse(self, ask: Ask, reason: str) -> None:
         await self._api.reject(ask, reason)
+
+    async def sessions(self) -> list[Session]:
+        return [Session(kept.id, kept.title, kept.time.updated / 1000) for kept in await self._api.sessions()]
+
+    async def history(self, session_id: str) -> list[Utterance]:
+        await self._check_session(session_id)
+        return [
+            Utterance("assistant" if message.info.answers else "user", PART_SEPARATOR.join(message.texts))
+            for message in await self._api.messages_since(session_id, 0)
+            if message.texts and (message.info.answers or message.info.role == "user")
+        ]
+
+    async def delete_session(self, session_id: str) -> None:
+        await self._make_ready(session_id)
+        await self._api.delete_session(session_id)
 
     async def close(self) -> None:
         await self._api.close()
@@ -89,3 +124,12 @@ class OpenCodeBackend:
         if not (provider and model):
             raise BackendError(f"the model must be written as provider/model, not {self._model!r}")
         return {"model": {"providerID": provider, "modelID": model}}
+
+
+def _parts(prompt: Prompt) -> list[dict[str, str]]:
+    """Only images go as files: a type that the model refuses would fail every later turn too."""
+    images = [
+        {"type": "file", "mime": image.media_type, "filename": image.name, "url": inline.data_url(image)}
+        for image in inline.images(prompt.files)
+    ]
+    return [{"type": "text", "text": inline.with_text_files(prompt.text, prompt.files)}, *images]

@@ -22,8 +22,7 @@ def is_concluded(messages: Sequence[Message]) -> bool:
 
 def conclude(messages: Sequence[Message], delegated: Sequence[Message]) -> End:
     """`delegated` is the sub-agents' work, which counts towards the usage alone."""
-    parts = (part for message in messages if message.info.answers for part in message.parts)
-    text = PART_SEPARATOR.join(part.text for part in parts if part.type == "text" and part.text)
+    text = PART_SEPARATOR.join(text for message in messages if message.info.answers for text in message.texts)
     usage = _usage([*messages, *delegated])
     failure = messages[-1].info.error
     if failure is None:

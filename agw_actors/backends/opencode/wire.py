@@ -16,9 +16,15 @@ class Paths(Struct):
     directory: str
 
 
+class SessionTimes(Struct, frozen=True):
+    updated: float = 0  # In milliseconds.
+
+
 class Session(Struct):
     id: str
     directory: str
+    title: str = ""
+    time: SessionTimes = SessionTimes()
     parent_id: str = field(default="", name="parentID")
 
 
@@ -96,6 +102,10 @@ class Message(Struct):
     info: MessageInfo
     parts: list[Part]
 
+    @property
+    def texts(self) -> list[str]:
+        return [part.text for part in self.parts if part.type == "text" and part.text]
+
 
 class Event(Struct, kw_only=True):
     session_id: str = field(default="", name="sessionID")
@@ -139,7 +149,8 @@ class PermissionRequest(Event):
     @property
     def ask(self) -> Ask:
         subject = self.metadata.get("command") or self.metadata.get("filepath") or ", ".join(self.patterns)
-        return Ask(self.id, "permission", f"{self.permission}: {subject}")
+        diff = self.metadata.get("diff") or ""
+        return Ask(self.id, "permission", f"{self.permission}: {subject}\n{diff}".rstrip())
 
 
 class Option(Struct):
@@ -150,9 +161,12 @@ class Question(Struct):
     question: str
     options: list[Option] = []
 
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return tuple(option.label for option in self.options)
+
     def __str__(self) -> str:
-        labels = " / ".join(option.label for option in self.options)
-        return f"{self.question} ({labels})" if labels else self.question
+        return f"{self.question} ({' / '.join(self.labels)})" if self.options else self.question
 
 
 class QuestionRequest(Event):
@@ -161,7 +175,18 @@ class QuestionRequest(Event):
 
     @property
     def ask(self) -> Ask:
+        if len(self.questions) == 1:
+            return Ask(self.id, "question", self.questions[0].question, self.questions[0].labels)
         return Ask(self.id, "question", "\n".join(map(str, self.questions)))
+
+    def answers(self, answer: str) -> list[list[str]]:
+        """A line for each question if there are as many, or else the whole answer for each."""
+        lines = answer.strip().splitlines()
+        return (
+            [[line] for line in lines]
+            if len(lines) == len(self.questions)
+            else [[answer]] * len(self.questions)
+        )
 
 
 Request = PermissionRequest | QuestionRequest

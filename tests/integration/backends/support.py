@@ -1,14 +1,22 @@
 """What the core does with a backend, in a few words."""
 
+from base64 import b64decode
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
 from uuid import uuid4
 
 from agw_actors.backends.protocol import Attempt, Backend
 from agw_actors.domain.prompts import Prompt
-from agw_actors.domain.stream import BackendEvent, Text
+from agw_actors.domain.stream import Ask, BackendEvent, File, Text
 
 BRIEFING = "You are the tester."
+PICTURE = File(
+    "dot.png",
+    "image/png",
+    b64decode(
+        "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=="
+    ),
+)
 Events = AsyncGenerator[BackendEvent, None]
 
 
@@ -48,3 +56,17 @@ async def leave_at(events: Events, kind: type) -> BackendEvent:
 
 def streamed(events: list[BackendEvent], kind: type = Text) -> str:
     return "".join(event.delta for event in events if isinstance(event, kind))
+
+
+async def granting(backend, events: Events, answer: str = "") -> list[BackendEvent]:
+    seen = []
+    async for event in events:
+        seen.append(event)
+        if isinstance(event, Ask):
+            await backend.grant(event, answer)
+    return seen
+
+
+def images_seen(model) -> int:
+    """In the newest message that the scripted model got."""
+    return sum(part["type"] == "image_url" for part in model.requests[-1]["messages"][-1]["content"])

@@ -6,11 +6,19 @@ import pytest
 from aiohttp import web
 
 from agw_actors.backends.openai import OpenAIBackend
-from agw_actors.backends.protocol import BackendError, ConnectionLost, Unreachable
+from agw_actors.backends.protocol import Attempt, BackendError, ConnectionLost, Unreachable
 from agw_actors.domain.prompts import Prompt, Utterance
-from agw_actors.domain.stream import End, Reasoning, Text, Usage
-from tests.integration.backends.support import collect, first_attempt, streamed, take_turn
-from tests.simulators.model import ScriptedModel
+from agw_actors.domain.stream import End, File, Reasoning, Text, Usage
+from agw_actors.domain.team import Agent
+from tests.integration.backends.support import (
+    PICTURE,
+    collect,
+    first_attempt,
+    images_seen,
+    streamed,
+    take_turn,
+)
+from tests.simulators.model import ScriptedModel, newest_message
 
 DONE = "data: [DONE]\n\n"
 COUNTS = {"prompt_tokens": 7, "completion_tokens": 2}
@@ -209,3 +217,33 @@ async def test_a_server_need_not_list_its_models_to_be_up(connect, serve, status
 
     with nullcontext() if up else pytest.raises(BackendError, match=f"HTTP {status}"):
         await connect(OpenAIBackend, await serve(handler)).probe()
+
+
+async def test_images_go_as_data_and_text_files_inline(backend, model):
+    files = (PICTURE, File("notes.md", "text/markdown", "你好".encode()))
+    await collect(backend.run(await first_attempt(backend), Prompt(briefing="", text="look", files=files)))
+    assert images_seen(model) == 1
+    assert newest_message(model.requests[-1]) == "look\n\n[File: notes.md]\n你好\n[End of notes.md]"
+
+
+@pytest.mark.parametrize("setting", ["session_field", "session_header"])
+async def test_a_server_that_keeps_sessions_gets_the_id_and_one_message(connect, serve, setting):
+    calls = []
+
+    async def handler(request):
+        calls.append({"session_field": await request.json(), "session_header": request.headers})
+        return web.Response(text=chunk("hi", "stop"), content_type="text/event-stream")
+
+    traits = OpenAIBackend.traits_for(Agent(name="a", type="openai", **{setting: "sid"}))
+    assert (traits.keeps_sessions, traits.runs_tools) == (True, True)
+    backend = connect(OpenAIBackend, await serve(handler), **{setting: "sid"})
+    session_id = await backend.open_session("room")
+    await collect(backend.run(Attempt("0" * 32, session_id), Prompt(briefing="Be brief.", text="hello")))
+    assert calls[0][setting]["sid"] == session_id != await backend.open_session("another room")
+    assert calls[0]["session_field"]["messages"] == [{"role": "user", "content": "Be brief.\n\nhello"}]
+
+
+@pytest.mark.parametrize(("field", "outcome"), [("session_id", "failed"), ("", "completed")])
+async def test_an_error_told_as_an_answer_fails_only_an_agents_turn(connect, model, field, outcome):
+    backend = connect(OpenAIBackend, model.url, session_field=field)
+    assert (await take_turn(backend, "[[say Error: no credit]]"))[-1].outcome == outcome

@@ -18,11 +18,15 @@ from agw_actors.backends.protocol import (
     SessionGone,
     Unreachable,
 )
-from agw_actors.domain.stream import Ask, Reasoning, Text, Tool, Usage
+from agw_actors.domain.prompts import Prompt, Utterance
+from agw_actors.domain.stream import Ask, File, Reasoning, Text, Tool, Usage
 from tests.integration.backends.support import (
     BRIEFING,
+    PICTURE,
     collect,
     first_attempt,
+    granting,
+    images_seen,
     leave_at,
     next_attempt,
     prompt,
@@ -206,7 +210,7 @@ async def test_a_refused_permission_lets_the_model_go_on(backend, attempt, openc
 async def test_a_refused_question_ends_the_turn(backend, attempt):
     events = await refusing(backend, backend.run(attempt, prompt("[[say Hm.]] [[question Go on?]]")))
     [ask] = [event for event in events if isinstance(event, Ask)]
-    assert (ask.kind, ask.text) == ("question", "Go on? (yes / no)")
+    assert (ask.kind, ask.text, ask.options) == ("question", "Go on?", ("yes", "no"))
     assert (events[-1].outcome, events[-1].text) == ("completed", "Hm.")
 
 
@@ -310,3 +314,50 @@ async def test_a_crash_interrupts_the_turn_but_keeps_the_session(backend, attemp
         await collect(backend.reattach(attempt))
     assert (await take_turn(backend, "second", after=attempt))[-1].text == "echo: second"
     assert "first [[hold]]" in map(text_of, model.requests[-1]["messages"])
+
+
+async def test_a_permission_is_granted_for_once(backend, attempt, opencode):
+    for _ in range(2):
+        events = await granting(backend, backend.run(attempt, prompt("[[bash touch granted]]")))
+        [ask] = [event for event in events if isinstance(event, Ask)]
+        (opencode.workspace / "granted").unlink()
+    await backend.grant(ask, "It is closed already.")
+
+
+async def test_a_permission_to_edit_shows_the_diff(backend, attempt, model, opencode):
+    write = ToolCall("write", {"filePath": str(opencode.workspace / "poem"), "content": "roses\n"})
+    model.script = in_order(Reply(tool=write), Reply("done"))
+    events = await granting(backend, backend.run(attempt, prompt("go")))
+    assert ["+roses" in event.text for event in events if isinstance(event, Ask)] == [True]
+    assert (opencode.workspace / "poem").read_text() == "roses\n"
+
+
+async def test_a_question_gets_its_answer(backend, attempt):
+    events = await granting(backend, backend.run(attempt, prompt("[[question Which?]]")), "the blue one")
+    assert "the blue one" in events[-1].text
+
+
+async def test_files_reach_the_model_and_none_spoils_the_session(backend, attempt, model):
+    files = (PICTURE, File("a.csv", "text/csv", b"x,y"), File("a.zip", "application/zip", b"PK\0"))
+    await collect(backend.run(attempt, Prompt(briefing="", text="look", files=files)))
+    assert images_seen(model) == 1
+    assert "[File: a.csv]\nx,y" in newest_message(model.requests[-1])
+    broken = Prompt(briefing="", text="look", files=(File("b.png", "image/png", b"no picture"),))
+    with pytest.raises(BackendError, match="could not run the turn"):
+        await collect(backend.run(next_attempt(attempt), broken))
+    assert (await take_turn(backend, "again", after=attempt))[-1].text == "echo: again"
+
+
+async def test_sessions_are_listed_read_and_deleted(backend, attempt):
+    await take_turn(backend, "one", after=attempt)
+    assert (attempt.session_id, "test") in [
+        (session.id, session.title) for session in await backend.sessions()
+    ]
+    assert await backend.history(attempt.session_id) == [
+        Utterance("user", "one"),
+        Utterance("assistant", "echo: one"),
+    ]
+    await backend.delete_session(attempt.session_id)
+    for call in (backend.history, backend.delete_session):
+        with pytest.raises(SessionGone):
+            await call(attempt.session_id)
