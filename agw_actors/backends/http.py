@@ -46,7 +46,7 @@ class Server:
     @cached_property
     def _client(self) -> httpx.AsyncClient:
         # `trust_env` is what brings in the operator's proxy variables.
-        return HttpxAiohttpClient(limits=_LIMITS, trust_env=not _is_this_machine(_parse(self.url).host))
+        return HttpxAiohttpClient(limits=_LIMITS, trust_env=proxy_applies(self.url))
 
     @asynccontextmanager
     async def request(
@@ -91,7 +91,7 @@ class Server:
                 _parse(self.url + path),
                 params=query or None,
                 headers=self._headers if body is None else self._json_headers,
-                content=None if body is None else msgspec.json.encode(body),
+                content=body if isinstance(body, bytes | None) else msgspec.json.encode(body),
                 extensions={"timeout": {"connect": CONNECT_SECONDS, "read": patience}},
             )
             if headers:
@@ -162,6 +162,10 @@ def excerpt(text: str | bytes, limit: int = 300) -> str:
 
 
 _parse = lru_cache(maxsize=256)(httpx.URL)
+
+
+def proxy_applies(url: str) -> bool:
+    return not _is_this_machine(_parse(url).host)
 
 
 def _is_this_machine(host: str) -> bool:
