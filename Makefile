@@ -5,6 +5,7 @@ PAGE := serve_app/page/index.html
 OPENCODE_VERSION := 1.19.5
 OPENCODE := .tools/opencode/$(OPENCODE_VERSION).installed
 NANOBOT := .tools/nanobot
+HERMES := .tools/hermes
 
 .PHONY: up install install-dev install-bench test check pytest bench prerequisites
 
@@ -15,7 +16,7 @@ test: check pytest
 
 install: .venv/installed $(PAGE)
 
-install-dev: .venv/installed-dev $(PAGE) $(OPENCODE)
+install-dev: .venv/installed-dev $(PAGE) $(OPENCODE) $(NANOBOT)/installed $(HERMES)/installed
 
 install-bench: install $(NANOBOT)/installed
 
@@ -79,4 +80,9 @@ $(NANOBOT)/installed: configs/constraints-nanobot.txt | $(BIN)/uv
 	$(BIN)/uv venv --clear --python $(BIN)/python $(@D)
 	$(BIN)/uv pip install --python $(@D) --constraint $< --compile-bytecode nanobot-ai
 	$(BIN)/uv pip install --python $(@D) --constraint $< --no-deps --target $(@D)/tokenizer litellm
+	touch $@
+
+$(HERMES)/installed: configs/constraints-hermes.txt | $(BIN)/uv
+	$(BIN)/uv venv --clear --python $(BIN)/python $(@D)
+	$(BIN)/uv pip install --python $(@D) --constraint $< --compile-bytecode hermes-agent aiohttp
 	touch $@

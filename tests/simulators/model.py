@@ -36,6 +36,7 @@ Body = dict[str, Any]
 MODEL = "echo"
 USAGE = {"prompt_tokens": 10, "completion_tokens": 5, "total_tokens": 15}
 _NEWEST_MARK = re.compile(r"^\[Message for you\]$", re.MULTILINE)
+_RUNTIME_CONTEXT = re.compile(r"\[Runtime Context.*?\[/Runtime Context\]", re.DOTALL)  # nanobot appends it.
 _CUE = re.compile(r"\[\[(\w+)\s*(.*?)\]\]", re.DOTALL)
 _ENVELOPE = {"id": "chatcmpl-scripted", "created": 0, "model": MODEL}
 
@@ -71,7 +72,7 @@ def text_of(message: Body) -> str:
 def newest_message(body: Body) -> str:
     """The last user message, without the earlier room messages that AGW puts before it."""
     last = next((message for message in reversed(body["messages"]) if message["role"] == "user"), {})
-    return _NEWEST_MARK.split(text_of(last))[-1].strip()
+    return _NEWEST_MARK.split(_RUNTIME_CONTEXT.sub("", text_of(last)))[-1].strip()
 
 
 def follow_cues(body: Body) -> Reply:
@@ -80,7 +81,7 @@ def follow_cues(body: Body) -> Reply:
         return Reply(f"tool said: {_harmless(text_of(body['messages'][-1]))}")
     message = newest_message(body)
     cues = dict(_CUE.findall(message))
-    tool = _cued_tool(cues)
+    tool = _cued_tool(cues, body)
     echo = "" if tool else "echo: " + _harmless(message.rpartition("\n")[2])
     return Reply(
         text=cues.get("say", echo).replace("(at)", "@"),
@@ -98,8 +99,11 @@ def _harmless(text: str) -> str:
     return re.sub("[@＠]", "", _CUE.sub("", text)).strip()
 
 
-def _cued_tool(cues: dict[str, str]) -> ToolCall | None:
+def _cued_tool(cues: dict[str, str], body: Body) -> ToolCall | None:
     if "bash" in cues:
+        offered = {tool["function"]["name"] for tool in body.get("tools") or ()}
+        if shell := next((name for name in ("exec", "terminal") if name in offered), None):
+            return ToolCall(shell, {"command": cues["bash"]})
         return ToolCall("bash", {"command": cues["bash"], "description": "Runs the cued command"})
     if "question" in cues:
         options = [{"label": label, "description": f"Answer {label}"} for label in ("yes", "no")]

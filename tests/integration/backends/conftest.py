@@ -5,6 +5,8 @@ from aiohttp import web
 
 from agw_actors.backends.protocol import Host
 from agw_actors.domain.team import Agent
+from tests.peers.hermes import HermesServer
+from tests.peers.nanobot import NanobotServer
 from tests.programs import OpenCodeServer
 from tests.simulators.model import ScriptedModel, follow_cues
 
@@ -26,6 +28,18 @@ def model(shared_model):
 @pytest.fixture(scope="session")
 def opencode(shared_model):
     with OpenCodeServer(shared_model) as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def nanobot(shared_model):
+    with NanobotServer(shared_model) as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def hermes(shared_model):
+    with HermesServer(shared_model) as server:
         yield server
 
 

@@ -6,7 +6,9 @@ import aiohttp
 import pytest
 from aiohttp import web
 
+from agw_actors.backends.hermes import HermesBackend
 from agw_actors.backends.mock import MockBackend
+from agw_actors.backends.nanobot import NanobotBackend
 from agw_actors.backends.openai import OpenAIBackend
 from agw_actors.backends.opencode import OpenCodeBackend
 from agw_actors.backends.protocol import Attempt, BackendError, Unreachable
@@ -18,7 +20,7 @@ from tests.simulators.model import text_of
 ATTEMPT = Attempt("0" * 32, "ses_any")
 
 
-@pytest.fixture(params=[OpenAIBackend, MockBackend, OpenCodeBackend])
+@pytest.fixture(params=[OpenAIBackend, MockBackend, OpenCodeBackend, NanobotBackend, HermesBackend])
 def backend_type(request):
     return request.param
 
@@ -34,6 +36,9 @@ async def backend(backend_type, request, connect, serve, model):
         async with aiohttp.request("POST", f"{model.url}/chat/completions", json=body) as answer:
             return web.json_response({"response": (await answer.json())["choices"][0]["message"]["content"]})
 
+    if peer := {NanobotBackend: "nanobot", HermesBackend: "hermes"}.get(backend_type):
+        server = request.getfixturevalue(peer)
+        return connect(backend_type, server.url, api_key=server.agent_settings["api_key"])
     if backend_type is OpenCodeBackend:
         opencode = request.getfixturevalue("opencode")
         return connect(backend_type, opencode.url, password=opencode.password)
