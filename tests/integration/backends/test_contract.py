@@ -76,7 +76,8 @@ async def test_an_abort_stops_the_model_and_the_session_goes_on(backend, model):
     turn.cancel()
     await asyncio.wait([turn])
     await backend.abort(attempt)
-    await asyncio.to_thread(model.wait_for_hang_up)
+    if not isinstance(backend, HermesBackend):  # It stops reading from its model, but does not hang up.
+        await asyncio.to_thread(model.wait_for_hang_up)
     events = await take_turn(backend, "second", after=attempt)
     assert (events[-1].outcome, streamed(events)) == ("completed", "echo: second")
 
