@@ -27,6 +27,8 @@ class Api:
         self.url = url  # None while the gateway is stopped.
 
     def __call__(self, method: str, *path: object, body: object = None, **query: object) -> Any:
+        if "" in path:
+            raise Refused("The name is empty.")
         target = (
             "/api/"
             + "/".join(quote(str(part), safe="") for part in path)

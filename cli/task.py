@@ -4,6 +4,7 @@ from typing import Annotated, Any
 
 import typer
 
+from agw_actors.domain.errors import Refused
 from cli.api import Api, id_of_named, open_api
 from cli.options import DEFAULT_HOME, HomeOption, JsonOption
 from cli.output import print_json, print_table
@@ -31,6 +32,10 @@ def add(
         print_json(created)
     else:
         _print_tasks([created])
+        if goal and created["status"] == "idle":
+            raise Refused(
+                "There is no master to start on the goal. `agw agent set NAME --master` chooses one."
+            )
 
 
 @task.command("list")

@@ -136,7 +136,7 @@ class Socket:
             page = [message for message in page if message.id <= up_to]
             for message in page:
                 await self._send(frames.Log(data=MessageOut.of(message)))
-            self._last_sent[room_id] = page[-1].id if len(page) == _CATCH_UP_PAGE else up_to
+            self._last_sent[room_id] = page[-1].id if page else up_to
 
     def _forget_frames_of(self, room_id: str) -> None:
         self._queue = deque(frame for frame in self._queue if frame.room_id != room_id)

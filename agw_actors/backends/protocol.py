@@ -91,7 +91,7 @@ class Reattaches(Protocol):
 
 @runtime_checkable
 class Asks(Protocol):
-    """The core goes on reading the turn's events while it waits. An ask that is no longer open is left alone."""
+    """The core reads on while an ask waits. One that is no longer open is left alone."""
 
     async def grant(self, ask: Ask, answer: str) -> None:
         """Gives a question its answer, or a permission for this once."""

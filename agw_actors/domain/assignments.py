@@ -40,14 +40,14 @@ class Assignment:
 
 
 def find_assignments(
-    reply: str, roster: Roster, master: str, *, strict: bool
+    reply: str, roster: Roster, master: str, have_cards: set[str], *, strict: bool
 ) -> tuple[Block, list[Assignment]]:
     """The reply's outline, and its assignments in order. `strict` is for reviews, full of thanks."""
     reader = _Reader(roster, master, strict)
     root = outline(_CODE_SPAN_CLAUSE.sub(r"\1", reply), reader.starts_anew)
     found = _without_recaps(reader.read(root))
     # A name that is only talked about is no second card for someone who has been given one.
-    given = {each.agent for each in found if each.is_addressed or each.has_clause}
+    given = have_cards | {each.agent for each in found if each.is_addressed or each.has_clause}
     return root, [each for each in found if each.is_addressed or each.has_clause or each.agent not in given]
 
 
@@ -145,9 +145,7 @@ class _Reader:
         if block.children or block.cells:
             return True
         text = "\n".join(line.text for line in block.lines)
-        for mention in self._roster.finder.mentions(text)[:20]:
-            text = text[: mention.start] + " " * (mention.end - mention.start) + text[mention.end :]
-        return any(character.isalnum() for character in text)
+        return any(character.isalnum() for character in blanked(text, self._roster.finder.mentions(text)))
 
     def _without_clauses(self, prose: str) -> str:
         return blanked(prose, find_clauses(prose, self._roster))

@@ -130,23 +130,28 @@ def current_versions(board: Board, number: int) -> list[int]:
     return [version for version in current if version not in replaced]
 
 
+def following_replacements(board: Board, card: Card) -> Card:
+    """The card, waiting for the current versions of what it depends on."""
+    if all(board[number - 1].state != "cancelled" for number in card.depends_on):
+        return card
+    versions = {version for number in card.depends_on for version in current_versions(board, number)}
+    return replace(card, depends_on=tuple(sorted(versions)))
+
+
 def with_cards(board: Board, added: Sequence[Card]) -> list[Card]:
     """A card that replaces another cancels it, waits for what it waited for, and gets its dependants."""
-    successors: dict[int, list[int]] = {}
-    for card in added:
-        if card.replaces:
-            successors.setdefault(card.replaces, []).append(card.number)
-    result = [moved(card, "replace") if card.number in successors else card for card in board] + list(added)
-    for index, card in enumerate(result):
-        waits_for = list(card.depends_on)
-        if card.replaces and index >= len(board):
-            inherited = (current_versions(board, number) for number in board[card.replaces - 1].depends_on)
-            waits_for += [n for versions in inherited for n in versions if board[n - 1].state != "cancelled"]
-            waits_for = [number for number in waits_for if number != card.replaces]
-        if card.state in UNSTARTED:
-            followed = {new for number in waits_for for new in successors.get(number, [number])}
-            result[index] = replace(card, depends_on=tuple(sorted(followed)))
-    return result
+    replaced = replaced_numbers(added)
+    result = [moved(card, "replace") if card.number in replaced else card for card in board]
+    result += [_with_inherited_order(board, card) for card in added]
+    return [following_replacements(result, card) if card.state in UNSTARTED else card for card in result]
+
+
+def _with_inherited_order(board: Board, card: Card) -> Card:
+    if card.replaces is None:
+        return card
+    inherited = following_replacements(board, board[card.replaces - 1]).depends_on
+    waits_for = {*card.depends_on, *(n for n in inherited if board[n - 1].state != "cancelled")}
+    return replace(card, depends_on=tuple(sorted(waits_for - {card.replaces})))
 
 
 def find_cycle(board: Board) -> list[int]:

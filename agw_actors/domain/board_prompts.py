@@ -20,7 +20,7 @@ def sources_of(board: Board, card: Card) -> list[Card]:
 
 
 def card_prompt(task: Task, board: Board, card: Card, characters: int) -> str:
-    parts = [f"The task's goal:\n{task.goal}"] if task.goal else []
+    parts = _goal(task)
     parts += _results(sources_of(board, card), characters)
     if card.replaces:
         parts.append(f"Your card replaces #{card.replaces}, which was:\n{board[card.replaces - 1].brief}")
@@ -47,7 +47,7 @@ def review_prompt(task: Task, board: Board, characters: int) -> str:
             "(replaces #N) to redo or reassign a card. Otherwise write the final summary for the person who "
             "asked, with no @ before any name."
         )
-    goal = [f"The task's goal:\n{task.goal}"] if task.goal else []
+    goal = _goal(task)
     results = _results(under_review(task, board), characters)
     return "\n\n".join([opening, *goal, board_state(task, board), *results, closing])
 
@@ -61,6 +61,10 @@ def board_state(task: Task, board: Board) -> str:
     ]
     title = "[The board is paused]" if task.status == "paused" else "[The board]"
     return "\n".join([title, *lines, f"The next card that you open is #{len(board) + 1}."])
+
+
+def _goal(task: Task) -> list[str]:
+    return ["\n".join(["The task's goal:", *(wish.text for wish in task.goal)])] if task.goal else []
 
 
 def _state_of(card: Card) -> str:

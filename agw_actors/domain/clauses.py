@@ -1,11 +1,12 @@
 """The clauses by which a plan states order and replacement: `(after @a, #3)`, `（替换 #2）` and their kin."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from msgspec import Struct
 
+from agw_actors.domain.mentions import Mention
 from agw_actors.domain.roster import Roster
 
 Relation = Literal["after", "replaces"]
@@ -22,12 +23,12 @@ _BRACKETS = re.compile(r"[(（\[【]([^()（）\[\]【】\n]{1,300})[)）\]】]"
 _FIELD = re.compile(
     rf"(?:^|(?<=[\s,，。;；|]))[*_]{{0,2}}(?:{_AFTER}|{_REPLACES})[*_ ]{{0,3}}[:：][^\n。;；]{{0,300}}", re.I
 )
-_NAME = r"[*_]{0,2}[@＠][\w-]{1,40}?"
-_NAMES = rf"{_NAME}(?:[*_\s,，、和与及&]{{0,4}}+(?:and )?{_NAME}){{0,8}}[*_ ]{{0,3}}"
 # Order put in words, as in "once @a is done, @b ...". It is taken as meant, but is never held against a plan.
+# These are matched once each name has been overwritten with @ signs.
+_NAMES = r"[*_]{0,2}+@++(?:[*_\s,，、和与及&]{1,8}+(?:and [*_]{0,2}+)?@++){0,8}+[*_]{0,2}+"
 _IN_WORDS = re.compile(
     rf"\b(?:after|once|when)\s++{_NAMES}\s(?:is|are|has|have|finish|complete|deliver|done)"
-    rf"|[等待]? ?{_NAMES}(?:都|全部)?(?:完成|做完|写完|结束|交付)(?:之|以)?后",
+    rf"|[等待]? ?(?<!@){_NAMES} ?(?:都|全部)?(?:完成|做完|写完|结束|交付)(?:之|以)?后",
     re.I,
 )
 _REFERENCE = re.compile(
@@ -62,8 +63,9 @@ def find_clauses(prose: str, roster: Roster) -> list[Clause]:
             if found := list(_read(match.group(), roster)):
                 clauses += [Clause(*match.span(), relation, references) for relation, references in found]
         prose = blanked(prose, clauses)
-    for match in _IN_WORDS.finditer(prose):
-        names = tuple(Reference("agent", agent.name) for agent in roster.mentioned_in(match.group()))
+    for match in _IN_WORDS.finditer(_overwritten(prose, roster.finder.mentions(prose), "@")):
+        named = roster.mentioned_in(prose[match.start() : match.end()])
+        names = tuple(Reference("agent", agent.name) for agent in named)
         clauses.append(Clause(*match.span(), "after", names, in_words=True))
     return sorted(clauses, key=lambda clause: clause.start)
 
@@ -77,10 +79,14 @@ def column_clauses(title: str, prose: str, roster: Roster) -> list[Clause] | Non
     return [Clause(0, len(prose), relation, references) for relation, references in found]
 
 
-def blanked(prose: str, clauses: list[Clause]) -> str:
+def blanked(prose: str, spans: Sequence[Clause | Mention]) -> str:
+    return _overwritten(prose, spans, " ")
+
+
+def _overwritten(prose: str, spans: Sequence[Clause | Mention], filler: str) -> str:
     characters = list(prose)
-    for clause in clauses:
-        characters[clause.start : clause.end] = " " * (clause.end - clause.start)
+    for span in spans:
+        characters[span.start : span.end] = filler * (span.end - span.start)
     return "".join(characters)
 
 

@@ -51,6 +51,7 @@ class Message(Struct, frozen=True, kw_only=True):
     sender: str
     content: str
     created_at: float
+    size: int = 0  # In characters. With it, a query can be bounded without reading any content.
     sender_id: str | None = None
     request_id: int | None = None
     turn_id: int | None = None

@@ -8,7 +8,6 @@ from agw_actors.domain.assignments import Assignment, find_assignments
 from agw_actors.domain.board import Board, NewCard, current_versions
 from agw_actors.domain.clauses import Clause, Reference
 from agw_actors.domain.errors import Refused
-from agw_actors.domain.mentions import prose_only
 from agw_actors.domain.outline import Block
 from agw_actors.domain.roster import Roster
 
@@ -26,7 +25,7 @@ def read_plan(reply: str, roster: Roster, master: str, board: Board, *, strict: 
         return []
     if len(reply) > LONGEST_PLAN or len(mentions) > MOST_MENTIONS:
         raise texts.PLAN_TOO_LONG.refusal(characters=LONGEST_PLAN, mentions=MOST_MENTIONS)
-    root, assignments = find_assignments(reply, roster, master, strict=strict)
+    root, assignments = find_assignments(reply, roster, master, {card.agent for card in board}, strict=strict)
     resolver = _Resolver(board, root, assignments)
     return [resolver.card_for(assignment, index) for index, assignment in enumerate(assignments)]
 
@@ -34,11 +33,14 @@ def read_plan(reply: str, roster: Roster, master: str, board: Board, *, strict: 
 def read_revision(answer: str, roster: Roster, agent: str) -> str | None:
     """The brief with which an agent gives itself a new version of its card: its name first on a line."""
     for mention in roster.finder.mentions(answer)[:MOST_MENTIONS]:
-        line_start = answer.rfind("\n", 0, mention.start) + 1
-        if mention.name == agent and not answer[line_start : mention.start].strip("* _"):
-            brief = answer[mention.end :].split("\n\n")[0].lstrip("*_:：,， ").strip()
-            if sum(map(str.isalnum, prose_only(brief).partition("\n")[0])) >= _SHORTEST_BRIEF:
-                return brief
+        before = answer[max(0, mention.start - 20) : mention.start].rpartition("\n")[2]
+        after = answer[mention.end : mention.end + 200].lstrip("*_:：,， ").partition("\n")[0]
+        if (
+            mention.name == agent
+            and not before.strip("* _")
+            and sum(map(str.isalnum, after)) >= _SHORTEST_BRIEF
+        ):
+            return answer[mention.end :].partition("\n\n")[0].lstrip("*_:：,， ").strip()
     return None
 
 

@@ -3,14 +3,22 @@
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from agw_actors.domain.access import Asker, Standing
 from agw_actors.domain.messages import Chat, Person
 from agw_actors.domain.rooms import room_id_of
 
+RequestEnd = Literal["completed", "failed", "cancelled", "paused"]
 TaskStatus = Literal["idle", "running", "paused", "done"]
 
-_LONGEST_GOAL = 8_000
+_LONGEST_WISH = 8_000
+_MOST_WISHES = 6
+
+
+class Wish(Struct, frozen=True):
+    asker: Asker
+    text: str
 
 
 class Task(Struct, frozen=True, kw_only=True):
@@ -20,7 +28,7 @@ class Task(Struct, frozen=True, kw_only=True):
     creator: Asker
     asker: Asker  # Whose request drives the job, and whose rights its reviews have.
     status: TaskStatus = "idle"
-    goal: str = ""
+    goal: tuple[Wish, ...] = ()
     request_id: int = 0
     open_requests: tuple[int, ...] = ()  # Those that end when the job does.
     first_card: int = 1  # The job's first.
@@ -50,17 +58,17 @@ class Follower(Struct, frozen=True):
 
 
 class Ending(Struct, frozen=True):
-    """How a request that ran a board came out. Its turns cannot tell: a failure may be made good."""
+    """How a request came out, where its turns cannot tell: on a board, a failure may be made good."""
 
     id: int
-    state: Literal["completed", "failed", "cancelled"]
+    state: RequestEnd
     answer_id: int | None
 
 
-def goal_with(goal: str, addition: str) -> str:
+def goal_with(goal: tuple[Wish, ...], wish: Wish) -> tuple[Wish, ...]:
     """A goal is all that people have asked of the master. When that gets long, its middle goes."""
-    whole, half = f"{goal}\n{addition}".strip(), _LONGEST_GOAL // 2
-    return whole if len(whole) <= _LONGEST_GOAL else f"{whole[:half]}\n[...]\n{whole[-half:]}"
+    wishes = (*goal, replace(wish, text=wish.text[:_LONGEST_WISH]))
+    return (wishes[0], *wishes[1:][1 - _MOST_WISHES :])
 
 
 def is_of_chat(task: Task, chat: Chat | None) -> bool:

@@ -219,8 +219,12 @@ AMBIGUOUS_TASK = Phrase(
 )
 TASK_NAME_TAKEN = Phrase("There is already a task called {name}.", "已经有叫「{name}」的任务了。")
 BAD_TASK_NAME = Phrase(
-    "A task's name has 1 to {limit} characters, and does not start with `-`. Its goal goes on a new line.",
-    "任务名称为 1 到 {limit} 个字符，且不能以 `-` 开头。目标请写在下一行。",
+    "A task's name has 1 to {limit} characters, and takes no flags. Its goal goes on a new line.",
+    "任务名称为 1 到 {limit} 个字符，且不能带参数。目标请写在下一行。",
+)
+NOT_YOUR_JOB = Phrase(
+    "Only an owner, its creator or whoever set it going can pause or resume a task.",
+    "只有所有者、创建者或发起人可以暂停或继续任务。",
 )
 NOT_YOUR_TASK = Phrase("Only its creator or an owner can delete a task.", "只有创建者或所有者可以删除任务。")
 TASK_STATES = {
@@ -285,6 +289,9 @@ STOPPED_CARDS = Phrase("cards {cards}", "卡片 {cards}")
 REVISION_LIMIT = Phrase(
     "{agent} has revised this card {limit} times, so this answer stands.",
     "{agent} 已修订这张卡片 {limit} 次，以这次回答为准。",
+)
+REVISION_REFUSED = Phrase(
+    "{agent} got no new version of its card. {error}", "未能为 {agent} 新建卡片版本。{error}"
 )
 WILL_RETRY = Phrase("{agent} failed, and will try again: {cause}", "{agent} 出错了，将会重试：{cause}")
 

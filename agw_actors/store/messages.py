@@ -2,7 +2,9 @@
 
 import sys
 from bisect import bisect_right
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import accumulate, chain
 
 from agw_actors.domain.messages import Message
 from agw_actors.store.database import Database
@@ -11,6 +13,7 @@ from agw_actors.store.table import Table
 NEWEST = sys.maxsize
 _TAIL_MESSAGES = 256
 _TAIL_BYTES_IN_ALL = 32_000_000
+_BATCH_CHARACTERS = 16_000_000
 _BYTES_PER_MESSAGE = 400
 
 
@@ -57,8 +60,10 @@ class Messages(Table[Message]):
         return older + found
 
     def _stored(self, room_id: str, after: int, up_to: int, limit: int) -> list[Message]:
-        clauses = "WHERE room_id = ? AND heard AND id > ? AND id <= ? ORDER BY id DESC LIMIT ?"
-        return self.select(clauses, room_id, after, up_to, limit)[::-1]
+        self.flush()
+        sql = "WHERE room_id = ? AND heard AND id > ? AND id <= ? ORDER BY id DESC LIMIT ?"
+        batches = _in_batches(self._database, sql, [room_id, after, up_to, limit])
+        return sorted(chain.from_iterable(batches), key=_id_of)
 
     def _hold(self, tail: _Tail, messages: list[Message]) -> None:
         if len(messages) > _TAIL_MESSAGES:
@@ -79,11 +84,23 @@ def _size_of(messages: list[Message]) -> int:
 
 
 def page_before(database: Database, room_id: str, before: int, limit: int) -> list[Message]:
-    """The last `limit` messages before that one, oldest first."""
-    sql = "FROM messages WHERE room_id = ? AND id < ? ORDER BY id DESC LIMIT ?"
-    return database.rows(Message, sql, [room_id, before, limit])[::-1]
+    """The last `limit` messages before that one, oldest first. Fewer, if they are very large."""
+    sql = "WHERE room_id = ? AND id < ? ORDER BY id DESC LIMIT ?"
+    return next(_in_batches(database, sql, [room_id, before, limit]), [])
 
 
 def page_after(database: Database, room_id: str, after: int, limit: int) -> list[Message]:
-    sql = "FROM messages WHERE room_id = ? AND id > ? ORDER BY id LIMIT ?"
-    return database.rows(Message, sql, [room_id, after, limit])
+    sql = "WHERE room_id = ? AND id > ? ORDER BY id LIMIT ?"
+    return next(_in_batches(database, sql, [room_id, after, limit]), [])
+
+
+def _in_batches(database: Database, clauses: str, parameters: list[object]) -> Iterator[list[Message]]:
+    """Chooses the ids first: sorting a hundred large messages would use up DuckDB's memory."""
+    chosen = database.run(f"SELECT id, size FROM messages {clauses}", parameters)
+    while chosen:
+        totals = accumulate(size for _, size in chosen)
+        count = max(1, sum(total <= _BATCH_CHARACTERS for total in totals))
+        ids, chosen = {message_id for message_id, _ in chosen[:count]}, chosen[count:]
+        sql = "FROM messages WHERE room_id = ? AND id BETWEEN ? AND ?"
+        found = database.rows(Message, sql, [parameters[0], min(ids), max(ids)])
+        yield sorted((message for message in found if message.id in ids), key=_id_of)

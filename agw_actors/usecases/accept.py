@@ -8,6 +8,7 @@ from agw_actors.domain.messages import Chat, Inbound, storable
 from agw_actors.domain.outbox import Sent, platform_key
 from agw_actors.domain.rooms import Room
 from agw_actors.domain.routing import route
+from agw_actors.domain.tasks import may_follow
 from agw_actors.store.receipts import Receipt
 from agw_actors.usecases import commands, rooms
 from agw_actors.usecases.admission import admit
@@ -60,7 +61,12 @@ def _take(tx: Transaction, inbound: Inbound, here: Room, asker: Asker, quoted: S
     quoted_room = tx.store.rooms[quoted.room_id] if quoted else None
     quoted_agent = tx.store.roster.agents.get(quoted.agent or "") if quoted else None
     routed = route(inbound, tx.store.roster, quiet=rooms.quiet_room(tx, here).quiet, quoted=quoted_agent)
-    if quoted_room and not quoted_room.deleted_at and routed.agents == [quoted_agent]:
+    if quoted_room and routed.agents == [quoted_agent] and _may_enter(tx, asker, quoted_room):
         current = quoted_room
     # Talk among people is the chat's, whichever task the speaker follows.
     return take_talk(tx, inbound, current if routed.agents else here, asker, routed)
+
+
+def _may_enter(tx: Transaction, asker: Asker, room: Room) -> bool:
+    task = tx.store.tasks.get(room.id)
+    return not room.deleted_at and (task is None or may_follow(task, asker, tx.standing(asker)))

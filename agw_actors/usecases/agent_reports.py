@@ -23,6 +23,7 @@ from agw_actors.usecases.transaction import Transaction
 from agw_actors.usecases.transcript import Request, notify, store_answer
 
 _SILENT_TURNS_PER_SESSION = 2
+_BEYOND_BELIEF = 10**15
 _LONGEST_ASK = 2_000
 
 
@@ -88,7 +89,8 @@ def bind_session(tx: Transaction, claim: Claim, session_id: str) -> None:
     if turn := _claimed(tx, claim):
         tx.store.turns.change(turn, session_id=session_id)
         binding = binding_of(tx, turn.room_id, turn.agent)
-        tx.store.bindings.add(replace(binding.without_session(), session_id=session_id))
+        if turn.purpose != "talk" or turn.cause_id > binding.since_id:  # Or `/new` came in between.
+            tx.store.bindings.add(replace(binding.without_session(), session_id=session_id))
 
 
 def report_refusal(tx: Transaction, claim: Claim, ask: Ask) -> None:
@@ -103,7 +105,8 @@ def finish_turn(tx: Transaction, claim: Claim, result: Result) -> None:
     if turn is None:
         return
     end, request = result.end, Request.behind(tx, turn)
-    measures = {"first_token_at": result.first_token_at, **asdict(end.usage)}
+    usage = {name: value for name, value in asdict(end.usage).items() if 0 <= (value or 0) < _BEYOND_BELIEF}
+    measures = {"first_token_at": result.first_token_at, **usage}
     cause = _why_failed(tx, request, result)
     if turn.state == "stopping":
         mailboxes.end_turn(tx, turn, "cancelled", **measures)

@@ -40,9 +40,14 @@ def _conclude_card(tx: Transaction, request: Request, card: Card, answer: Messag
         return
     if card.own_revisions >= tx.limits.own_revisions:
         notify(tx, request, texts.REVISION_LIMIT, agent=card.agent, limit=tx.limits.own_revisions)
-    elif len(tx.store.cards.board(card.room_id)) < tx.limits.cards:
-        revision = NewCard(card.agent, brief, replaces=card.number)
-        open_cards(tx, request, [revision], answer.id, card.own_revisions + 1)
+        return
+    try:
+        open_cards(
+            tx, request, [NewCard(card.agent, brief, replaces=card.number)], answer.id, card.own_revisions + 1
+        )
+    except Refused as refusal:
+        error = texts.worded(refusal, tx.language(request.room))
+        notify(tx, request, texts.REVISION_REFUSED, agent=card.agent, error=error)
 
 
 def _take_plan(tx: Transaction, request: Request, turn: Turn, answer: Message) -> None:
@@ -57,7 +62,7 @@ def _take_plan(tx: Transaction, request: Request, turn: Turn, answer: Message) -
         error = str(refusal)
         notify(tx, request, texts.PLAN_REJECTED, error=texts.worded(refusal, tx.language(request.room)))
     else:
-        _name_those_left_out(tx, request, turn, answer, also_without_at=not board and not opened)
+        _point_out_missing_cards(tx, request, turn, answer.content)
     if not (opened or error):
         return
     task = tx.store.tasks[turn.room_id]
@@ -68,26 +73,20 @@ def _take_plan(tx: Transaction, request: Request, turn: Turn, answer: Message) -
         jobs.pause(tx, request, texts.ROUND_LIMIT, limit=tx.limits.rounds)
 
 
-def _name_those_left_out(
-    tx: Transaction, request: Request, turn: Turn, answer: Message, *, also_without_at: bool
-) -> None:
+def _point_out_missing_cards(tx: Transaction, request: Request, turn: Turn, reply: str) -> None:
     """So that a promise of work that opened no card does not go unnoticed."""
-    named = tx.store.roster.mentioned_in(answer.content)
-    if also_without_at:
-        named = [
-            agent
-            for agent in tx.store.roster.enabled
-            if re.search(rf"(?<![A-Za-z]){re.escape(agent.name)}(?![A-Za-z])", answer.content, re.IGNORECASE)
-        ]
-    unfinished = ("pending", "ready", "running")
-    given = {
-        turn.agent,
-        *(card.agent for card in tx.store.cards.board(turn.room_id) if card.state in unfinished),
-    }
-    if left_out := [agent.name for agent in named if agent.name not in given]:
+    roster, board = tx.store.roster, tx.store.cards.board(turn.room_id)
+    # While the board is empty, even a name without its @ is probably meant as an assignment.
+    named = roster.mentioned_in(reply) if board else [a for a in roster.enabled if _holds_word(reply, a.name)]
+    at_work = {turn.agent, *(card.agent for card in board if card.state in ("pending", "ready", "running"))}
+    if left_out := [agent.name for agent in named if agent.name not in at_work]:
         notify(tx, request, texts.NO_CARD_FOR, agents=", ".join(left_out))
-    for typed, name in tx.store.roster.finder.near_misses(answer.content).items():
+    for typed, name in roster.finder.near_misses(reply).items():
         notify(tx, request, texts.DID_YOU_MEAN, typed=typed, agent=name)
+
+
+def _holds_word(text: str, word: str) -> bool:
+    return re.search(rf"(?<![A-Za-z]){re.escape(word)}(?![A-Za-z])", text, re.IGNORECASE) is not None
 
 
 def _delegate(tx: Transaction, request: Request, turn: Turn, answer: Message) -> None:

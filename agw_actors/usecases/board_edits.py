@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from agw_actors.domain import board as rules
 from agw_actors.domain import texts
+from agw_actors.domain.access import Asker
 from agw_actors.domain.board import Board, Card, NewCard
 from agw_actors.domain.errors import Conflict, NotFound
 from agw_actors.domain.messages import storable
@@ -28,7 +29,7 @@ def open_cards(
             number=number,
             agent=_known_agent(tx, new.agent),
             brief=_checked_brief(new.brief),
-            asker=request.asker,
+            asker=_asker_for(tx, request, board[new.replaces - 1] if new.replaces else None, cause_id),
             cause_id=cause_id,
             created_at=tx.now,
             depends_on=_current(board, new.depends_on, len(board) + len(wanted)),
@@ -47,7 +48,7 @@ def open_cards(
 
 def add_cards(tx: Transaction, request: Request, wanted: Sequence[NewCard]) -> list[Card]:
     added = open_cards(tx, request, wanted, request.id)
-    jobs.drive(tx, request, added[0].number)
+    jobs.drive(tx, request, added[0].number, takes_over=False)
     return added
 
 
@@ -99,12 +100,20 @@ def card_numbered(board: Board, number: int) -> Card:
     return board[number - 1]
 
 
+def _asker_for(tx: Transaction, request: Request, replaced: Card | None, cause_id: int) -> Asker:
+    """When an agent issues a member's card again, it stays the member's."""
+    if replaced and cause_id != request.id and tx.standing(replaced.asker) != "owner":
+        return replaced.asker
+    return request.asker
+
+
 def _run_again(tx: Transaction, request: Request, board: Board, card: Card) -> list[Card]:
     if rules.can(card, "retry"):
         card = rules.moved(card, "retry", result=None)
+    card = rules.following_replacements(board, card)
     card = replace(card, asker=request.asker)  # Whoever changes a card answers for it.
     _save_if_runnable(tx, board, [*board[: card.number - 1], card, *board[card.number :]], [card])
-    jobs.drive(tx, request, card.number)
+    jobs.drive(tx, request, card.number, takes_over=False)
     return [tx.store.cards.card(card.room_id, card.number)]
 
 
@@ -138,7 +147,7 @@ def _changeable(tx: Transaction, request: Request, board: Board, number: int) ->
 
 
 def _check_rights(tx: Transaction, request: Request, card: Card) -> None:
-    if card.asker.person.id != request.asker.person.id and tx.standing(request.asker) != "owner":
+    if not tx.may_act_for(request.asker, card.asker):
         raise texts.NOT_YOUR_CARD.refusal(Conflict)
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from agw_actors.domain.board import Card, Move, due_moves, moved, next_cards
+from agw_actors.domain.board import Card, Move, due_moves, following_replacements, moved, next_cards
 from agw_actors.domain.events import BOARD, BoardDue
 from agw_actors.domain.turns import Turn
 from agw_actors.usecases.board_views import announce_board
@@ -16,6 +16,10 @@ def save_cards(tx: Transaction, room_id: str, cards: Iterable[Card]) -> None:
     """Those that wait for them are released or held in the same step."""
     for card in cards:
         tx.store.cards.add(card)
+    board = tx.store.cards.board(room_id)
+    for card in board:
+        if card.state in ("pending", "ready") and (moved_on := following_replacements(board, card)) != card:
+            tx.store.cards.add(moved_on)
     for card, move in due_moves(tx.store.cards.board(room_id)):
         tx.store.cards.add(moved(card, move))
     tx.defer(announce_board, room_id)

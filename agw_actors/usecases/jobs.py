@@ -13,16 +13,21 @@ from agw_actors.usecases.transaction import Transaction
 from agw_actors.usecases.transcript import Request, notify, say, settle
 
 
-def drive(tx: Transaction, request: Request, first_card: int) -> Task:
-    """A person's request takes the job over, with fresh limits, or begins one. A paused task stays paused."""
+def drive(tx: Transaction, request: Request, first_card: int, *, takes_over: bool = True) -> Task:
+    """A person's request begins a job, or renews its limits. A paused task stays paused.
+
+    Only one that `takes_over` lends its asker's rights to the reviews of a job that is under way.
+    """
     task = tx.store.tasks[request.room.id]
-    if task.status in ("running", "paused"):
-        first_card = min(first_card, task.first_card)
+    asker = request.asker
+    if task.status in ("running", "paused") and task.request_id:
+        first_card, asker = min(first_card, task.first_card), asker if takes_over else task.asker
     task = tx.store.tasks.change(
-        task, request_id=request.id, asker=request.asker, round=0, first_card=first_card, summary_id=None
+        task, request_id=request.id, asker=asker, round=0, first_card=first_card, summary_id=None
     )
     if task.status == "paused":
         notify(tx, request, texts.STILL_PAUSED)
+        tx.store.endings.add(Ending(request.id, "paused", None))
         return task
     task = set_status(tx, task, "running", open_requests=tuple({*task.open_requests, request.id}))
     wake_board(tx, task.id)
@@ -43,7 +48,12 @@ def pause(
     )
     language = tx.language(room)
     text = texts.TASK_PAUSED(language, name=room.name, reason=reason(language, **values))
-    say(tx, Request(request.id, room, request.asker), text, to=task.creator)
+    say(tx, request.in_public(), text, to=task.creator)
+
+
+def check_may_steer(tx: Transaction, request: Request, task: Task) -> None:
+    if not tx.may_act_for(request.asker, task.creator, task.asker):
+        raise texts.NOT_YOUR_JOB.refusal()
 
 
 def has_plan(tx: Transaction, task: Task) -> bool:
@@ -54,7 +64,8 @@ def has_plan(tx: Transaction, task: Task) -> bool:
 def finish(tx: Transaction, task: Task) -> None:
     request, board = Request.driving(tx, task), tx.store.cards.board(task.id)
     planned = has_plan(tx, task)
-    close(tx, task, "done" if board else "idle", "completed" if planned else None)
+    gave_up = task.summary_id is None and any(card.state == "failed" for card in board[task.first_card - 1 :])
+    close(tx, task, "done" if board else "idle", ("failed" if gave_up else "completed") if planned else None)
     if planned and (states := [card.state for card in board if card.state != "cancelled"]):
         counts = {"completed": states.count("completed"), "cards": len(states)}
         text = texts.TASK_DONE(tx.language(request.room), name=request.room.name, **counts)

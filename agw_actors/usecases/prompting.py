@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from agw_actors.domain.access import ADMIN, Asker, why_not_served
+from agw_actors.domain.access import ADMIN, Asker
 from agw_actors.domain.board import Card
 from agw_actors.domain.board_prompts import board_state, card_prompt, review_prompt, sources_of, under_review
 from agw_actors.domain.briefing import Briefing, briefing_for
@@ -68,6 +68,8 @@ def _what_is_asked(tx: Transaction, turn: Turn) -> tuple[str, list[Card]]:
         [cause] = tx.store.messages.heard(turn.room_id, after=turn.cause_id - 1, up_to=turn.cause_id, limit=1)
         return spoken(cause), []
     task, board = tx.store.tasks[turn.room_id], tx.store.cards.board(turn.room_id)
+    # The goal reads as an order, so it holds only the words of those whom this agent serves.
+    task = replace(task, goal=tuple(wish for wish in task.goal if tx.serves(turn.agent, wish.asker)))
     if turn.card is None:
         return review_prompt(task, board, tx.limits.result_characters), under_review(task, board)
     card = board[turn.card - 1]
@@ -99,12 +101,9 @@ def _with_bystanders_marked(tx: Transaction, turn: Turn, messages: list[Message]
     chat = tx.store.rooms[turn.room_id].chat or turn.asker.chat
     if chat is None:
         return messages
-    agent, traits = tx.store.roster.agents[turn.agent], tx.traits(turn.agent)
     people = {message.sender_id for message in messages if message.sender_id not in (None, ADMIN.id)}
     askers = [Asker(Person(person_id or "", ""), chat) for person_id in people]
-    refused = {
-        asker.person.id for asker in askers if why_not_served(agent, traits, asker, tx.standing(asker))
-    }
+    refused = {asker.person.id for asker in askers if not tx.serves(turn.agent, asker)}
     return [
         replace(message, sender=f"{message.sender}, {BYSTANDER}") if message.sender_id in refused else message
         for message in messages

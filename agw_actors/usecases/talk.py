@@ -5,7 +5,7 @@ from agw_actors.domain.access import Asker
 from agw_actors.domain.messages import Inbound, storable
 from agw_actors.domain.rooms import Room
 from agw_actors.domain.routing import Route
-from agw_actors.domain.tasks import goal_with
+from agw_actors.domain.tasks import Wish, goal_with
 from agw_actors.usecases import jobs, mailboxes, rooms
 from agw_actors.usecases.transaction import Transaction
 from agw_actors.usecases.transcript import Request, notify, store_request
@@ -18,7 +18,7 @@ def take_talk(tx: Transaction, inbound: Inbound, room: Room, asker: Asker, route
     task = tx.store.tasks.get(room.id)
     if task and tx.store.roster.master in routed.agents:
         if not (task.status == "running" and jobs.has_plan(tx, task)):
-            tx.store.tasks.change(task, goal=goal_with(task.goal, storable(content)))
+            tx.store.tasks.change(task, goal=goal_with(task.goal, Wish(asker, storable(content))))
         if task.status in ("idle", "done"):
             jobs.drive(tx, request, len(tx.store.cards.board(task.id)) + 1)
     _explain(tx, request, inbound, routed)

@@ -73,17 +73,19 @@ def resume_task(tx: Transaction, request: Request) -> None:
     task, board = tx.store.tasks[request.room.id], tx.store.cards.board(request.room.id)
     unfinished = [card.number for card in board if card.state in rules.UNFINISHED]
     owed = task.review != "none" and (task.plan_error or any(card.state != "cancelled" for card in board))
+    has_work = unfinished or owed or tx.store.turns.open_in(task.id)
     if task.status == "paused":
-        task = jobs.set_status(tx, task, "running" if unfinished or owed else "done" if board else "idle")
+        task = jobs.set_status(tx, task, "running" if has_work else "done" if board else "idle")
     if not (unfinished or owed):
         tx.store.tasks.change(task, review="none")
-        notify(tx, request, texts.NOTHING_TO_RESUME, name=request.room.name)
+        notify(
+            tx, request, texts.TASK_RESUMED if has_work else texts.NOTHING_TO_RESUME, name=request.room.name
+        )
         return
     notify(tx, request, texts.TASK_RESUMED, name=request.room.name)
-    save_cards(
-        tx, task.id, [rules.moved(card, "retry", result=None) for card in board if card.state == "failed"]
-    )
-    task = jobs.drive(tx, request, min(unfinished, default=task.first_card))
+    failed = [card for card in board if card.state == "failed" and tx.may_act_for(request.asker, card.asker)]
+    save_cards(tx, task.id, [rules.moved(card, "retry", result=None) for card in failed])
+    task = jobs.drive(tx, request, min(unfinished, default=task.first_card), takes_over=False)
     is_reviewing = any(turn.purpose == "review" for turn in tx.store.turns.open_in(task.id))
     tx.store.tasks.change(task, round=1, review=task.review if is_reviewing else "due")
 
@@ -144,7 +146,7 @@ def follow(tx: Transaction, request: Request, task_id: str, *, active: bool = Tr
 
 def _free_name(tx: Transaction, name: str, creator: Asker, task_id: str) -> str:
     name = " ".join(storable(name).split())
-    if not 0 < len(name) <= _LONGEST_NAME or name.startswith("-"):
+    if not 0 < len(name) <= _LONGEST_NAME or name.startswith("-") or " --" in name:
         raise texts.BAD_TASK_NAME.refusal(limit=_LONGEST_NAME)
     if _is_taken(tx, name, creator, task_id):
         raise texts.TASK_NAME_TAKEN.refusal(Conflict, name=name)

@@ -7,7 +7,7 @@ so it must have no effect outside the ledger. To say no, it raises `Refused`, be
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from agw_actors.domain.access import Asker, Standing, standing_of
+from agw_actors.domain.access import Asker, Standing, standing_of, why_not_served
 from agw_actors.domain.errors import NotFound
 from agw_actors.domain.events import Addressed, Event, agent_topic, channel_topic
 from agw_actors.domain.language import Language
@@ -69,6 +69,14 @@ class Transaction:
 
     def standing(self, asker: Asker) -> Standing:
         return standing_of(asker, self.store.channels.masked.get(asker.chat.channel) if asker.chat else None)
+
+    def serves(self, agent: str, asker: Asker) -> bool:
+        settings = self.store.roster.agents[agent]
+        return not why_not_served(settings, self.traits(agent), asker, self.standing(asker))
+
+    def may_act_for(self, actor: Asker, *askers: Asker) -> bool:
+        """People may touch their own work, and owners anybody's."""
+        return self.standing(actor) == "owner" or any(actor.person.id == asker.person.id for asker in askers)
 
     def agent_status(self, name: str) -> Status:
         if not self.store.roster.agents[name].enabled:

@@ -28,6 +28,10 @@ class Request(Struct, frozen=True):
     asker: Asker
     aside: bool = False  # A task's other chats are not shown the replies, as to `/help`.
 
+    def in_public(self) -> "Request":
+        """For what a command causes that concerns everybody who follows the room."""
+        return replace(self, aside=False)
+
     @classmethod
     def behind(cls, tx: Transaction, turn: Turn) -> "Request":
         return cls(turn.request_id, tx.store.rooms[turn.room_id], turn.asker)
@@ -38,6 +42,7 @@ class Request(Struct, frozen=True):
 
 
 def store_request(tx: Transaction, room: Room, asker: Asker, content: str, **fields: Any) -> Request:
+    """A command, which agents do not hear, is an aside between its sender and AGW."""
     person = asker.person
     message = store_message(tx, room, "user", person.name, content, sender_id=person.id, **fields)
     request = Request(message.id, room, asker, aside=not message.heard)
@@ -92,6 +97,7 @@ def store_message(
         sender=storable(sender),
         content=storable(content),
         created_at=tx.now,
+        size=len(content),
         **fields,
     )
     tx.emit(WEB, tx.store.messages.add(message))

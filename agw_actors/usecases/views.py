@@ -8,6 +8,7 @@ from msgspec import Struct
 from agw_actors.domain.errors import NotFound
 from agw_actors.domain.events import TurnEvent
 from agw_actors.domain.rooms import Room
+from agw_actors.domain.tasks import RequestEnd
 from agw_actors.domain.team import Agent, ChannelSettings, Status
 from agw_actors.store.tables import PairingCode
 from agw_actors.usecases.admission import pairing_code
@@ -44,7 +45,7 @@ class Activity(Struct, frozen=True):
 
 
 class RequestResult(Struct, frozen=True):
-    state: Literal["running", "completed", "failed", "cancelled"]
+    state: Literal["running"] | RequestEnd
     answer: str | None  # The last thing that an agent said, or else AGW.
 
 

@@ -6,12 +6,12 @@ from typing import Any
 from agw_actors.domain import texts
 from agw_actors.domain.access import ADMIN, Asker
 from agw_actors.domain.board import Card
-from agw_actors.domain.errors import TooLarge
+from agw_actors.domain.errors import Refused, TooLarge
 from agw_actors.domain.tasks import TaskView
 from agw_actors.usecases import jobs, tasks
 from agw_actors.usecases.board_views import task_view, whole_board
 from agw_actors.usecases.transaction import Transaction
-from agw_actors.usecases.transcript import Request, store_request
+from agw_actors.usecases.transcript import Request, say, store_request
 
 
 def create_task(tx: Transaction, task_id: str, name: str, goal: str) -> TaskView:
@@ -31,12 +31,20 @@ def act_on_task(
     action: Callable[..., object],
     *args: Any,
     **kwargs: Any,
-) -> tuple[TaskView, list[Card]]:
-    """Runs `action(tx, request, ...)` once for each key. `command` is what the transcript shows of it."""
+) -> tuple[TaskView, list[Card]] | Refused:
+    """Runs `action(tx, request, ...)` once for each key. `command` is what the transcript shows of it.
+
+    The action's refusal is recorded too, and so is returned rather than raised.
+    """
     tasks.get_task(tx, task_id)
     _check_size(tx, command)
     if tx.store.receipts.is_first(f"action:{key}", tx.now):
-        action(tx, store_request(tx, tx.room(task_id), Asker(ADMIN), command, heard=False), *args, **kwargs)
+        request = store_request(tx, tx.room(task_id), Asker(ADMIN), command, heard=False)
+        try:
+            action(tx, request, *args, **kwargs)
+        except Refused as refusal:
+            say(tx, request, texts.worded(refusal, tx.language(request.room)))
+            return refusal
     return task_view(tx, tx.store.tasks[task_id]), whole_board(tx, task_id)
 
 

@@ -21,7 +21,7 @@ class Accepted(Done):
 
 
 class RequestOut(Schema):
-    state: Literal["running", "completed", "failed", "cancelled"]
+    state: Literal["running", "completed", "failed", "cancelled", "paused"]
     answer: str | None
 
 

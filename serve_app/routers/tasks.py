@@ -6,6 +6,7 @@ from fastapi import APIRouter, Path, Query
 from pydantic import ConfigDict, Field
 
 from agw_actors.domain.board import Card, NewCard, current_versions
+from agw_actors.domain.errors import Refused
 from agw_actors.domain.tasks import TaskView
 from agw_actors.usecases import board_edits, tasks, web_actions
 from agw_actors.usecases.board_views import whole_board
@@ -143,4 +144,7 @@ async def _act(
     web: Web, task_id: str, command: str, action: Callable[..., object], *args: Any, **kwargs: Any
 ) -> tuple[TaskView, list[Card]]:
     key = secrets.token_hex(16)
-    return await web.ledger.run(web_actions.act_on_task, key, task_id, command, action, *args, **kwargs)
+    result = await web.ledger.run(web_actions.act_on_task, key, task_id, command, action, *args, **kwargs)
+    if isinstance(result, Refused):
+        raise result
+    return result

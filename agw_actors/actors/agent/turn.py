@@ -72,8 +72,12 @@ class TurnRun:
         if isinstance(report, Setback):
             await self._ledger.insist(agent_reports.retry_turn, self._claim, report)
             self._probe_now()
-        else:
+            return
+        try:
             await self._ledger.insist(agent_reports.finish_turn, self._claim, report)
+        except RuntimeError as error:  # A fault of AGW's own. Crashing would send the prompt again.
+            failure = Result(End("failed", error=f"its answer could not be stored: {error}"), used_tools=True)
+            await self._ledger.insist(agent_reports.finish_turn, self._claim, failure)
 
     def stop(self) -> None:
         if self._until_stopped and not self._stopped:

@@ -47,6 +47,7 @@ CREATE TABLE messages (
     sender TEXT NOT NULL,
     content TEXT NOT NULL,
     created_at DOUBLE NOT NULL,
+    size INTEGER NOT NULL,
     sender_id TEXT,
     request_id BIGINT,
     turn_id BIGINT,
@@ -144,7 +145,7 @@ CREATE TABLE tasks (
     creator JSON NOT NULL,
     asker JSON NOT NULL,
     status TEXT NOT NULL,
-    goal TEXT NOT NULL,
+    goal JSON NOT NULL,
     request_id BIGINT NOT NULL,
     open_requests JSON NOT NULL,
     first_card INTEGER NOT NULL,
@@ -178,7 +179,7 @@ CREATE TABLE cards (
     result TEXT
 );
 
--- How each request that ran a board came out.
+-- How a request came out, where its turns cannot tell.
 CREATE TABLE endings (
     id BIGINT NOT NULL,
     state TEXT NOT NULL,

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from agw_actors.domain import texts
 from agw_actors.domain.commands import Invocation
 from agw_actors.domain.errors import Refused
+from agw_actors.domain.tasks import Ending
 from agw_actors.usecases.commands import access, boards, information, tasks, work
 from agw_actors.usecases.commands.call import Call
 from agw_actors.usecases.transaction import Transaction
@@ -45,9 +46,11 @@ def run(tx: Transaction, request: Request, invocation: Invocation) -> None:
     if invocation.command is None:
         phrase = texts.NEAREST_COMMAND if invocation.nearest else texts.UNKNOWN_COMMAND
         notify(tx, request, phrase, typed=invocation.typed, nearest=invocation.nearest)
+        tx.store.endings.add(Ending(request.id, "failed", None))
         return
     call = Call(tx, request, invocation.command, invocation.argument)
     try:
         _HANDLERS[invocation.command.name](call)
     except Refused as refusal:
         call.say(texts.worded(refusal, call.language))
+        tx.store.endings.add(Ending(request.id, "failed", None))

@@ -8,7 +8,7 @@ from agw_actors.domain.tasks import Task, is_of_chat
 from agw_actors.usecases import jobs, tasks
 from agw_actors.usecases.board_views import task_view
 from agw_actors.usecases.commands.call import Call
-from agw_actors.usecases.transcript import Request, store_request
+from agw_actors.usecases.transcript import store_request
 
 _MOST_LISTED = 50
 
@@ -54,6 +54,7 @@ def switch(call: Call) -> None:
 
 def pause(call: Call) -> None:
     task, asker = call.task(), call.request.asker
+    jobs.check_may_steer(call.tx, call.request, task)
     jobs.pause(call.tx, call.request, texts.PAUSED_BY, by_person=True, person=asker.person.name)
     tasks.follow(call.tx, call.request, task.id, active=False)
     if asker.chat:
@@ -66,20 +67,19 @@ def resume(call: Call) -> None:
     tx, asker = call.tx, call.request.asker
     follower = tasks.follower_of(tx, asker)
     task = _named(call, call.argument or (follower.task_id if follower else call.room.id))
+    jobs.check_may_steer(tx, call.request, task)
     tasks.follow(tx, call.request, task.id)
-    if task.id == call.room.id:
-        request = Request(call.request.id, call.room, asker)
-    else:  # The work that follows needs a request in the task's own room.
+    request = call.request
+    if task.id != call.room.id:  # The work that follows needs a request in the task's own room.
         request = store_request(tx, tx.room(task.id), asker, f"/{call.command.name}", heard=False)
-        request = Request(request.id, request.room, asker)
         if asker.chat is None:
             call.reply(texts.TASK_RESUMED, name=request.room.name)
-    tasks.resume_task(tx, request)
+    tasks.resume_task(tx, request.in_public())
 
 
 def delete(call: Call) -> None:
     task = _named(call)
-    if not call.by_owner and task.creator.person.id != call.request.asker.person.id:
+    if not call.tx.may_act_for(call.request.asker, task.creator):
         raise texts.NOT_YOUR_TASK.refusal()
     call.reply(texts.TASK_DELETED, name=call.tx.room(task.id).name)
     tasks.delete_task(call.tx, task.id)

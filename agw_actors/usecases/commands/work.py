@@ -61,26 +61,32 @@ def _open_cards(call: Call) -> list[Card]:
 
 
 def _stop(call: Call, turns: list[Turn], cards: list[Card], with_job: bool) -> None:
-    tx, language, person = call.tx, call.language, call.request.asker.person
+    tx, asker = call.tx, call.request.asker
     task = tx.store.tasks.get(call.room.id)
-    stops_job = with_job and task is not None and task.status == "running" and jobs.has_plan(tx, task)
-    if not (turns or cards or stops_job):
+    tasks = [task] if with_job and task and task.status == "running" else []
+    if not (turns or cards or tasks):
         raise texts.NOTHING_TO_STOP.refusal()
-    if not call.by_owner:
-        turns = [turn for turn in turns if turn.asker.person.id == person.id]
-        cards = [card for card in cards if card.asker.person.id == person.id]
-        stops_job = stops_job and task is not None and task.asker.person.id == person.id
-        if not (turns or cards or stops_job):
-            raise texts.NOT_YOURS_TO_STOP.refusal()
+    turns = [turn for turn in turns if tx.may_act_for(asker, turn.asker)]
+    cards = [card for card in cards if tx.may_act_for(asker, card.asker)]
+    tasks = [task for task in tasks if tx.may_act_for(asker, task.asker)]
+    if not (turns or cards or tasks):
+        raise texts.NOT_YOURS_TO_STOP.refusal()
+
+    cancelled = cancel_cards(tx, call.room.id, cards) if cards else []
+    mailboxes.cancel_turns(tx, filter(None, (tx.store.turns.get(turn.id) for turn in turns)))
+    if work := _describe(call, turns, cancelled):
+        # Agents hear this, or they would take up the cancelled request when they next read the room.
+        call.say(texts.STOPPED(call.language, work=work), heard=True)
+    for task in tasks:
+        if jobs.has_plan(tx, tx.store.tasks.change(task, goal=())):
+            jobs.pause(tx, call.request, texts.PAUSED_BY, by_person=True, person=asker.person.name)
+
+
+def _describe(call: Call, turns: list[Turn], cards: list[Card]) -> str:
     work = []
     for name in dict.fromkeys(turn.agent for turn in turns):
         running, queued = running_and_queued(turn for turn in turns if turn.agent == name)
-        work.append(texts.STOPPED_WORK(language, agent=name, running=running, queued=queued))
+        work.append(texts.STOPPED_WORK(call.language, agent=name, running=running, queued=queued))
     if cards:
-        work.append(texts.STOPPED_CARDS(language, cards=numbers_of(cancel_cards(tx, call.room.id, cards))))
-    mailboxes.cancel_turns(tx, filter(None, (tx.store.turns.get(turn.id) for turn in turns)))
-    if work:
-        # Agents hear this, or they would take up the cancelled request when they next read the room.
-        call.say(texts.STOPPED(language, work=", ".join(work)), heard=True)
-    if stops_job:
-        jobs.pause(tx, call.request, texts.PAUSED_BY, by_person=True, person=person.name)
+        work.append(texts.STOPPED_CARDS(call.language, cards=numbers_of(cards)))
+    return ", ".join(work)

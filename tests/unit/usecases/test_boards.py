@@ -335,3 +335,46 @@ def test_a_task_runs_while_the_master_thinks_and_every_change_is_announced(desk,
     desk.answer("lead", "The budget.")
     assert [event.task.status for event in desk.published(TaskChanged)] == ["idle", "running", "idle"]
     assert desk.run(request_result, 1).state == state
+
+
+def test_talking_about_members_who_have_cards_opens_none(desk, task):
+    desk.say("how is it going", task)
+    desk.answer("lead", "Going well: @coder is still on #1, and @writer is waiting for it.")
+    assert len(desk.board(task)) == 2
+
+
+def test_a_revision_that_cannot_be_opened_loses_no_answer(desk, task):
+    desk.answer("coder")
+    desk.say("again", task)
+    desk.answer("lead", "@coder rebuild (replaces #1) (after #2)")
+    desk.answer("writer", "The manual.\n@writer check the second half")
+    assert desk.states(task) == ["cancelled", "completed", "running"]
+    assert "no new version" in desk.notices(task)[-1]
+
+
+@pytest.mark.parametrize("command", ["/card 2 retry", "/resumetask"])
+def test_a_retried_card_follows_what_replaced_its_dependency(desk, task, command):
+    desk.answer("coder")
+    desk.say("/card 1 edit build it better", task)
+    desk.answer("coder")
+    desk.answer("writer", "FAILED: no")
+    desk.say(command, task)
+    assert (desk.board(task)[1].state, desk.board(task)[1].depends_on) == ("running", (3,))
+
+
+def test_a_cancelled_goal_is_not_given_to_later_cards(desk, task):
+    desk.say("/cancelAll", task)
+    desk.answer("coder")
+    held = desk.say("Paint it instead", task)
+    desk.answer("lead", "@coder paint")
+    assert desk.run(request_result, held).state == "paused"
+    desk.say("/resumetask", task)
+    assert "goal:\nPaint it instead\n\n" in desk.prompt("coder").text
+
+
+def test_failures_are_not_reported_as_completed(desk):
+    desk.run(team.change_agent, "lead", {"is_master": False})
+    added = desk.say("/card add @coder build", desk.new_task())
+    desk.answer("coder", "FAILED: no")
+    requests = [added, desk.say("/cancel nobody"), desk.say("/zzz")]
+    assert [desk.run(request_result, request).state for request in requests] == ["failed"] * 3

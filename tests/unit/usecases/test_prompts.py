@@ -122,3 +122,20 @@ def test_what_never_reached_the_backend_is_told_next_time(desk):
     desk.say("@coder two")
     assert "@coder one" in desk.prompt("coder").text
     assert "zero" not in desk.prompt("coder").text
+
+
+def test_new_is_not_undone_by_a_turn_that_is_just_opening_its_session(desk):
+    desk.say("@coder before")
+    desk.say("/new")
+    desk.answer("coder", "NO_REPLY")
+    desk.say("@coder after")
+    assert desk.turn_of("coder").session_id is None
+
+
+def test_a_room_full_of_very_large_messages_still_opens_and_is_answered(new_desk):
+    desk = new_desk(on_disk=True)
+    for number in range(120):
+        desk.say(f"{number} {'x' * 990_000}", GROUP, mentioned_people=("Mo",))
+    desk.say("@coder hi", GROUP)
+    assert desk.prompt("coder").text.endswith("@coder hi")
+    assert 10 < len(desk.transcript(GROUP)) < 120
