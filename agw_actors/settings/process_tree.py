@@ -1,0 +1,52 @@
+"""Processes known by id and start time, so that a later process can end them, and no others."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+
+from agw_actors.settings.home import read_json
+
+PROGRAM_RECORDS = "programs"  # In an agent's folder: a file for each program that it has running.
+
+
+class ProcessTree:
+    def __init__(self, known: Mapping[str, float]) -> None:
+        self.known = dict(known)  # Process id to start time.
+
+    def add(self, process: psutil.Process) -> None:
+        with suppress(psutil.Error):
+            self.known[str(process.pid)] = process.create_time()
+
+    def refresh(self) -> list[psutil.Process]:
+        """Those that are alive, with their descendants, who are then known even if their parent dies."""
+        found: set[psutil.Process] = set()
+        for pid, started in self.known.items():
+            with suppress(psutil.Error):
+                # The id may be another program's by now.
+                if (process := psutil.Process(int(pid))) not in found and process.create_time() == started:
+                    found.update([process, *process.children(recursive=True)])
+        alive = {}
+        for process in found:
+            with suppress(psutil.Error):
+                if process.status() != psutil.STATUS_ZOMBIE:
+                    alive[process] = process.create_time()
+        oldest_first = sorted(alive, key=lambda process: (alive[process], process.pid))
+        self.known = {str(process.pid): alive[process] for process in oldest_first}
+        return oldest_first
+
+    def end(self) -> None:
+        out_of_reach: set[psutil.Process] = set()  # Such as what an agent ran with sudo.
+        # Until it is dead, a parent may start more children.
+        while alive := [process for process in self.refresh() if process not in out_of_reach]:
+            for process in alive:
+                try:
+                    process.kill()
+                except psutil.Error:
+                    out_of_reach.add(process)
+
+
+def end_recorded(record: Path) -> None:
+    ProcessTree(read_json(record)).end()
+    record.unlink(missing_ok=True)
