@@ -64,17 +64,20 @@ class OpenCodeServer:
         self.kill()
         self._folder.cleanup()
 
+    @property
+    def agent_settings(self) -> dict[str, str]:
+        """The fields of an agent that uses it."""
+        return {"type": "opencode", "endpoint": self.url, "password": self.password}
+
     def start(self) -> None:
         """Returns once it answers. After `kill()`, it comes back with the same port and sessions."""
         if not OPENCODE.exists():
             raise FileNotFoundError(f"OpenCode is not installed at {OPENCODE}; `make test` installs it")
         environment = {
-            **_OFFLINE,
+            **opencode_environment(self.model),
             "HOME": str(self._home),
             "TMPDIR": str(self._home),
-            "PATH": os.environ["PATH"],
             "OPENCODE_SERVER_PASSWORD": self.password,
-            "OPENCODE_CONFIG_CONTENT": json.dumps(self._config()),
         }
         with (self._home / "output.log").open("ab") as log:
             self._process = subprocess.Popen(
@@ -116,26 +119,36 @@ class OpenCodeServer:
         except httpx.TransportError:
             return False
 
-    def _config(self) -> dict[str, Any]:
-        model = {
-            "limit": {"context": 100_000, "output": 4_000},
-            "cost": {"input": 1, "output": 2},
-            "modalities": {"input": ["text", "image"], "output": ["text"]},
-        }
-        provider = {
-            "npm": "@ai-sdk/openai-compatible",
-            "options": {"baseURL": self.model.url, "apiKey": "test"},
-            "models": {MODEL: model},
-        }
-        return {
-            "model": self.model_name,
-            "small_model": self.model_name,
-            "enabled_providers": ["scripted"],
-            "provider": {"scripted": provider},
-            "permission": {"bash": {"*": "ask", "echo *": "allow"}, "edit": "ask"},
-            "agent": {"title": {"disable": True}},
-            "autoupdate": False,
-            "share": "disabled",
-            "lsp": False,
-            "formatter": False,
-        }
+
+def opencode_environment(model: ScriptedModel) -> dict[str, str]:
+    """Makes an OpenCode that is started with it use the scripted model, offline. Give it a HOME too."""
+    return {
+        **_OFFLINE,
+        "PATH": f"{OPENCODE.parent}{os.pathsep}{os.environ['PATH']}",
+        "OPENCODE_CONFIG_CONTENT": json.dumps(_opencode_config(model)),
+    }
+
+
+def _opencode_config(model: ScriptedModel) -> dict[str, Any]:
+    abilities = {
+        "limit": {"context": 100_000, "output": 4_000},
+        "cost": {"input": 1, "output": 2},
+        "modalities": {"input": ["text", "image"], "output": ["text"]},
+    }
+    provider = {
+        "npm": "@ai-sdk/openai-compatible",
+        "options": {"baseURL": model.url, "apiKey": "test"},
+        "models": {MODEL: abilities},
+    }
+    return {
+        "model": OpenCodeServer.model_name,
+        "small_model": OpenCodeServer.model_name,
+        "enabled_providers": ["scripted"],
+        "provider": {"scripted": provider},
+        "permission": {"bash": {"*": "ask", "echo *": "allow"}, "edit": "ask"},
+        "agent": {"title": {"disable": True}},
+        "autoupdate": False,
+        "share": "disabled",
+        "lsp": False,
+        "formatter": False,
+    }

@@ -2,9 +2,12 @@ from collections.abc import AsyncGenerator
 from contextlib import aclosing, suppress
 from typing import Any, ClassVar
 
+from msgspec.structs import replace
+
 from agw_actors.backends import inline
 from agw_actors.backends.opencode.api import Api
 from agw_actors.backends.opencode.outcome import PART_SEPARATOR
+from agw_actors.backends.opencode.server import AtEndpoint, Managed
 from agw_actors.backends.opencode.turn import Turn, stop_session
 from agw_actors.backends.protocol import (
     Attempt,
@@ -24,26 +27,32 @@ class OpenCodeBackend:
     traits: ClassVar[Traits] = Traits(
         keeps_sessions=True,
         runs_tools=True,
-        needs=("endpoint",),
         takes=inline.TAKES,
         gives=("text", "reasoning", "tools", "usage", "cost"),
         asks=("permission", "question"),
     )
 
+    @classmethod
+    def traits_for(cls, agent: Agent) -> Traits:
+        return replace(cls.traits, starts_program=not agent.endpoint)
+
     def __init__(self, agent: Agent, host: Host) -> None:
-        self._api = Api(agent)
+        self._server = AtEndpoint(agent) if agent.endpoint else Managed(agent, host)
         self._model = agent.model
 
     async def probe(self) -> None:
         self._model_choice()
-        await self._api.check_health()
-        await self._api.check_workspace()
+        api = await self._server.probe()
+        await api.check_health()
+        await api.check_workspace()
 
     async def open_session(self, title: str) -> str:
-        return (await self._api.create_session(title)).id
+        api = await self._server.connection()
+        return (await api.create_session(title)).id
 
     async def run(self, attempt: Attempt, prompt: Prompt) -> AsyncGenerator[BackendEvent, None]:
-        turn = Turn(self._api, attempt)
+        api = await self._server.connection()
+        turn = Turn(api, attempt)
         message = {
             "messageID": turn.prompt_id,
             # With ids of its own, a message that is sent again replaces itself instead of doubling.
@@ -53,9 +62,9 @@ class OpenCodeBackend:
         }
         sent = False
         try:
-            await self._make_ready(attempt.session_id)
-            async with self._api.subscribe() as subscription:
-                await self._api.prompt(attempt.session_id, message)
+            await _make_ready(api, attempt.session_id)
+            async with api.subscribe() as subscription:
+                await api.prompt(attempt.session_id, message)
                 sent = True
                 async with aclosing(turn.follow(subscription)) as events:
                     async for event in events:
@@ -66,9 +75,10 @@ class OpenCodeBackend:
             raise
 
     async def reattach(self, attempt: Attempt) -> AsyncGenerator[BackendEvent, None]:
-        turn = Turn(self._api, attempt)
-        async with self._api.subscribe() as subscription:
-            await self._check_session(attempt.session_id)
+        api = await self._server.connection()
+        turn = Turn(api, attempt)
+        async with api.subscribe() as subscription:
+            await _check_session(api, attempt.session_id)
             for event in await turn.catch_up():
                 yield event
             async with aclosing(turn.follow(subscription)) as events:
@@ -76,46 +86,41 @@ class OpenCodeBackend:
                     yield event
 
     async def abort(self, attempt: Attempt) -> None:
+        if not (api := self._server.current):  # The turn died with the program.
+            return
         with suppress(SessionGone):
-            await self._api.session(attempt.session_id)
-            await Turn(self._api, attempt).wait_for_start()
-            await stop_session(self._api, attempt.session_id)
+            await api.session(attempt.session_id)
+            await Turn(api, attempt).wait_for_start()
+            await stop_session(api, attempt.session_id)
 
     async def grant(self, ask: Ask, answer: str) -> None:
-        await (self._api.answer(ask, answer) if ask.kind == "question" else self._api.allow(ask))
+        if api := self._server.current:
+            await (api.answer(ask, answer) if ask.kind == "question" else api.allow(ask))
 
     async def refuse(self, ask: Ask, reason: str) -> None:
-        await self._api.reject(ask, reason)
+        if api := self._server.current:
+            await api.reject(ask, reason)
 
     async def sessions(self) -> list[Session]:
-        return [Session(kept.id, kept.title, kept.time.updated / 1000) for kept in await self._api.sessions()]
+        api = await self._server.connection()
+        return [Session(kept.id, kept.title, kept.time.updated / 1000) for kept in await api.sessions()]
 
     async def history(self, session_id: str) -> list[Utterance]:
-        await self._check_session(session_id)
+        api = await self._server.connection()
+        await _check_session(api, session_id)
         return [
             Utterance("assistant" if message.info.answers else "user", PART_SEPARATOR.join(message.texts))
-            for message in await self._api.messages_since(session_id, 0)
+            for message in await api.messages_since(session_id, 0)
             if message.texts and (message.info.answers or message.info.role == "user")
         ]
 
     async def delete_session(self, session_id: str) -> None:
-        await self._make_ready(session_id)
-        await self._api.delete_session(session_id)
+        api = await self._server.connection()
+        await _make_ready(api, session_id)
+        await api.delete_session(session_id)
 
     async def close(self) -> None:
-        await self._api.close()
-
-    async def _make_ready(self, session_id: str) -> None:
-        await self._check_session(session_id)
-        # A turn whose abort never got through would swallow this prompt and answer both at once.
-        if session_id in await self._api.busy_sessions():
-            await stop_session(self._api, session_id)
-
-    async def _check_session(self, session_id: str) -> None:
-        """A session stays in the directory where it was made, and is silent when watched from another."""
-        session = await self._api.session(session_id)
-        if session.directory != await self._api.workspace():
-            raise SessionGone(f"the session belongs to another workspace, {session.directory}")
+        await self._server.close()
 
     def _model_choice(self) -> dict[str, Any]:
         if not self._model:
@@ -133,3 +138,17 @@ def _parts(prompt: Prompt) -> list[dict[str, str]]:
         for image in inline.images(prompt.files)
     ]
     return [{"type": "text", "text": inline.with_text_files(prompt.text, prompt.files)}, *images]
+
+
+async def _make_ready(api: Api, session_id: str) -> None:
+    await _check_session(api, session_id)
+    # A turn whose abort never got through would swallow this prompt and answer both at once.
+    if session_id in await api.busy_sessions():
+        await stop_session(api, session_id)
+
+
+async def _check_session(api: Api, session_id: str) -> None:
+    """A session stays in the directory where it was made, and is silent when watched from another."""
+    session = await api.session(session_id)
+    if session.directory != await api.workspace():
+        raise SessionGone(f"the session belongs to another workspace, {session.directory}")

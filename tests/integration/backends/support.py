@@ -5,10 +5,7 @@ from base64 import b64decode
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
 from pathlib import Path
-from pathlib import Path
 from uuid import uuid4
-
-import psutil
 
 import psutil
 

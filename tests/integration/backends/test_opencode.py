@@ -3,6 +3,7 @@
 import asyncio
 from uuid import uuid4
 
+import httpx
 import pytest
 
 from agw_actors.backends.opencode import OpenCodeBackend
@@ -27,12 +28,15 @@ from tests.integration.backends.support import (
     first_attempt,
     granting,
     images_seen,
+    is_alive,
     leave_at,
     next_attempt,
     prompt,
     read_until,
+    started_programs,
     streamed,
     take_turn,
+    with_own_program,
 )
 from tests.simulators.model import Reply, ToolCall, follow_cues, newest_message, text_of
 
@@ -318,7 +322,7 @@ async def test_a_crash_interrupts_the_turn_but_keeps_the_session(backend, attemp
 
 async def test_a_permission_is_granted_for_once(backend, attempt, opencode):
     for _ in range(2):
-        events = await granting(backend, backend.run(attempt, prompt("[[bash touch granted]]")))
+        events = await granting(backend, backend.run(next_attempt(attempt), prompt("[[bash touch granted]]")))
         [ask] = [event for event in events if isinstance(event, Ask)]
         (opencode.workspace / "granted").unlink()
     await backend.grant(ask, "It is closed already.")
@@ -361,3 +365,28 @@ async def test_sessions_are_listed_read_and_deleted(backend, attempt):
     for call in (backend.history, backend.delete_session):
         with pytest.raises(SessionGone):
             await call(attempt.session_id)
+
+
+async def test_an_opencode_that_agw_starts_is_private_comes_back_and_leaves_nothing(tmp_path, model):
+    backend = with_own_program(OpenCodeBackend, tmp_path, model)
+    try:
+        attempt = await first_attempt(backend)
+        events = backend.run(attempt, prompt("first [[bash touch asked]]"))
+        await read_until(events, Ask)
+        first = started_programs(tmp_path / "host")[0]
+        assert first.cwd() == str(tmp_path / "workspace")
+        address = f"http://127.0.0.1:{first.cmdline()[-1]}/session"
+        assert httpx.get(address, trust_env=False).status_code == 401
+        first.kill()
+        with pytest.raises(ConnectionLost):
+            await collect(events)
+        while is_alive(first) or list(tmp_path.glob("host/programs/*")):
+            await asyncio.sleep(0.05)
+        with pytest.raises(Interrupted):
+            await collect(backend.reattach(attempt))
+        assert (await take_turn(backend, "second", after=attempt))[-1].text == "echo: second"
+        processes = started_programs(tmp_path / "host")
+    finally:
+        await backend.close()
+    assert processes
+    assert not any(map(is_alive, processes))
