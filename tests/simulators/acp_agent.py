@@ -1,0 +1,43 @@
+"""An ACP program for what OpenCode never does. The last word of a prompt is its cue.
+
+It keeps no sessions across restarts, takes no images, and ignores a cancel.
+"""
+
+import json
+import sys
+from base64 import b64encode
+from uuid import uuid4
+
+
+def send(**message) -> None:
+    print(json.dumps({"jsonrpc": "2.0", **message}), flush=True)
+
+
+def say(session_id: str, **block) -> None:
+    update = {"sessionUpdate": "agent_message_chunk", "content": block}
+    send(method="session/update", params={"sessionId": session_id, "update": update})
+
+
+def answer(call: int, session_id: str, text: str) -> None:
+    cue = text.split()[-1]
+    if cue == "draw":
+        say(session_id, type="image", mimeType="image/png", data=b64encode(b"a picture").decode())
+    elif cue != "nothing":
+        say(session_id, type="text", text=text)
+    if cue != "hang":
+        send(id=call, result={"stopReason": "end_turn"})
+
+
+def main() -> None:
+    for line in sys.stdin:
+        match json.loads(line):
+            case {"method": "initialize", "id": call}:
+                send(id=call, result={"protocolVersion": 1})
+            case {"method": "session/new", "id": call}:
+                send(id=call, result={"sessionId": uuid4().hex})
+            case {"method": "session/prompt", "id": call, "params": params}:
+                answer(call, params["sessionId"], params["prompt"][0]["text"])
+
+
+if __name__ == "__main__":
+    main()
