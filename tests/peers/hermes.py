@@ -1,5 +1,6 @@
 """The real Hermes."""
 
+import httpx
 import yaml
 
 from tests.peers.server import TOOLS, PeerServer
@@ -15,6 +16,11 @@ class HermesServer(PeerServer):
     @property
     def agent_settings(self) -> dict[str, str]:
         return {"type": "hermes", "endpoint": self.url, "api_key": self.key}
+
+    def get(self, path: str):
+        """Reads from its API, to check what it holds."""
+        headers = {"Authorization": f"Bearer {self.key}"}
+        return httpx.get(self.url + path, headers=headers, trust_env=False).raise_for_status().json()
 
     def configure(self):
         config = self.home / ".hermes/config.yaml"

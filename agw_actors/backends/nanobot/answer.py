@@ -45,7 +45,7 @@ class Answer:
         usage = _usage(end.usage)
         if end.outcome == "cancelled":
             return End("cancelled", self.text, usage=usage)
-        if end.outcome == "failed":
+        if end.outcome not in (None, "completed"):
             cause = failure or end.failure_message or "nanobot gave no reason"
             return End("failed", self.text, excerpt(cause), usage)
         return End("completed", self.text, usage=usage)

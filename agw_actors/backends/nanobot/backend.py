@@ -1,15 +1,16 @@
 from collections.abc import AsyncGenerator
-from contextlib import aclosing, suppress
+from contextlib import AbstractContextManager, aclosing, nullcontext, suppress
 from typing import ClassVar
+from uuid import uuid4
 
 from agw_actors.backends.nanobot.answer import utterances
 from agw_actors.backends.nanobot.api import Api
 from agw_actors.backends.nanobot.chat import Chat, attached
+from agw_actors.backends.nanobot.marks import Marks
 from agw_actors.backends.nanobot.turn import Turn
-from agw_actors.backends.nanobot.unused import UnusedSessions
 from agw_actors.backends.nanobot.wire import SESSION_PREFIX
 from agw_actors.backends.protocol import Attempt, Host, NeverArrived, Session, SessionGone
-from agw_actors.domain.prompts import Prompt, Utterance
+from agw_actors.domain.prompts import FOR_YOU, Prompt, Utterance
 from agw_actors.domain.stream import BackendEvent
 from agw_actors.domain.team import Agent, Traits
 
@@ -23,6 +24,7 @@ _MEDIA_TYPES = (
         for kind in ("wordprocessingml.document", "spreadsheetml.sheet", "presentationml.presentation")
     ),
 )
+_CANCELLED = "[The last message was cancelled. Do not carry on with it.]"
 
 
 class NanobotBackend:
@@ -38,24 +40,28 @@ class NanobotBackend:
 
     def __init__(self, agent: Agent, host: Host) -> None:
         self._api = Api(agent)
-        self._unused = UnusedSessions(host.folder / "unused-sessions")
+        # nanobot makes a session on its first message, so a new one looks like one that is gone.
+        self._unused = Marks(host.folder / "unused-sessions")
+        # It joins a stopped prompt to the next, and its model would carry out both.
+        self._stopped = Marks(host.folder / "stopped-sessions")
 
     async def probe(self) -> None:
         await self._api.bootstrap()
         await self._api.socket()
 
     async def open_session(self, title: str) -> str:
-        return self._unused.add(title)
+        self._unused.add(session_id := f"agw-{uuid4().hex}", title)
+        return session_id
 
     async def run(self, attempt: Attempt, prompt: Prompt) -> AsyncGenerator[BackendEvent, None]:
         async with attached(self._api, attempt.session_id) as chat:
             await self._make_ready(chat)
             # It refuses an empty file.
             media = [await self._api.upload(file, chat.socket.upload) for file in prompt.files if file.data]
-            await chat.say(attempt.key, _never_a_command(prompt.text_with_briefing), media)
+            await chat.say(attempt.key, _content(prompt, after_stop=chat.id in self._stopped), media)
             async with aclosing(Turn(self._api, chat, attempt.key).follow()) as events:
                 first = await anext(events)
-                self._unused.discard(chat.id)
+                self._unmark(chat.id)
                 yield first
                 async for event in events:
                     yield event
@@ -72,7 +78,7 @@ class NanobotBackend:
     async def abort(self, attempt: Attempt) -> None:
         with suppress(SessionGone):
             async with attached(self._api, attempt.session_id) as chat:
-                await chat.stop()
+                await self._stop(chat)
 
     async def sessions(self) -> list[Session]:
         stored = [
@@ -84,18 +90,18 @@ class NanobotBackend:
             for session in await self._api.sessions()
             if session.key.startswith(SESSION_PREFIX)
         ]
-        return list({session.id: session for session in (*self._unused.all(), *stored)}.values())
+        unused = [Session(session_id, title) for session_id, title in self._unused.notes().items()]
+        return list({session.id: session for session in (*unused, *stored)}.values())
 
     async def history(self, session_id: str) -> list[Utterance]:
-        return [] if session_id in self._unused else utterances(await self._api.thread(session_id))
+        with self._unless_unused(session_id):
+            return utterances(await self._api.thread(session_id))
+        return []
 
     async def delete_session(self, session_id: str) -> None:
-        try:
+        with self._unless_unused(session_id):
             await self._api.delete(session_id)
-        except SessionGone:
-            if session_id not in self._unused:
-                raise
-        self._unused.discard(session_id)
+        self._unmark(session_id)
 
     async def close(self) -> None:
         await self._api.close()
@@ -104,9 +110,23 @@ class NanobotBackend:
         # Given a chat that it does not know, nanobot would start an empty session without a word.
         if not (chat.is_stored or chat.id in self._unused):
             raise SessionGone("nanobot no longer has the session")
-        # A turn whose abort never got through would swallow this prompt.
-        await chat.stop()
+        await self._stop(chat)  # A turn whose abort never got through would swallow this prompt.
+
+    async def _stop(self, chat: Chat) -> None:
+        if await chat.stop():
+            self._stopped.add(chat.id)
+
+    def _unmark(self, session_id: str) -> None:
+        self._unused.discard(session_id)
+        self._stopped.discard(session_id)
+
+    def _unless_unused(self, session_id: str) -> AbstractContextManager[None, bool | None]:
+        return suppress(SessionGone) if session_id in self._unused else nullcontext()
 
 
-def _never_a_command(text: str) -> str:
-    return f"[user] {text}" if text.lstrip().startswith("/") else text
+def _content(prompt: Prompt, *, after_stop: bool) -> str:
+    """Never starts with a slash, which would run as a command."""
+    text = prompt.text_with_briefing
+    if text.lstrip().startswith("/") or (after_stop and FOR_YOU not in text):
+        text = f"{FOR_YOU}\n{text}"
+    return f"{_CANCELLED}\n{text}" if after_stop else text

@@ -23,6 +23,7 @@ class Chat:
         self.live_turn: str | None = None
         self.failure = ""  # Why its latest turn failed.
         self._inbox = inbox
+        self._cancelled = False
 
     async def attach(self) -> None:
         """The chat's state follows `attached`, with no mark at its end. A second `attached` serves as one."""
@@ -47,6 +48,8 @@ class Chat:
                 self.is_stored = True
             case wire.Frame(event="goal_status"):
                 self.live_turn = (frame.turn_id or "") if frame.status == "running" else None
+            case wire.Frame(event="turn_end", outcome="cancelled"):
+                self._cancelled = True
             case wire.Frame(event="recovery_state"):
                 self.failure = frame.failure_detail or frame.reason or ""
         return frame
@@ -58,10 +61,11 @@ class Chat:
                 while self.live_turn is not None:
                     await self.next_frame()
 
-    async def stop(self) -> None:
+    async def stop(self) -> bool:
+        """Says whether that cut a turn short. One that has just ended may still read as live."""
         for _ in range(_STOP_TRIES):
             if self.live_turn is None:
-                return
+                return self._cancelled
             await self.say(uuid4().hex, "/stop")
             await self.settle()
             await self.attach()

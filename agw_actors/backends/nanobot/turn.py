@@ -58,6 +58,8 @@ class Turn:
 
     async def _show(self, frame: wire.Frame) -> list[BackendEvent]:
         if frame.event == "turn_end":
+            if frame.outcome == "interrupted":
+                raise Interrupted("nanobot was restarted during the turn")
             if frame.outcome == "failed":
                 await self._chat.settle()  # The reason comes after the end.
             return [self._answer.conclude(frame, self._chat.failure)]

@@ -7,13 +7,16 @@ import pytest
 from msgspec.structs import replace
 
 from agw_actors.backends.hermes import HermesBackend
+from agw_actors.backends.hermes.receipts import Receipts
 from agw_actors.backends.protocol import BackendError, ConnectionLost, Interrupted, NeverArrived, SessionGone
 from agw_actors.domain.prompts import Utterance
 from agw_actors.domain.stream import Alive, Ask, End, Text, Tool, Usage
 from tests.integration.backends.support import (
     PICTURE,
+    abort_during_a_command,
     collect,
     first_attempt,
+    has_ended,
     leave_at,
     next_attempt,
     prompt,
@@ -161,11 +164,17 @@ async def test_reattaching_gives_the_whole_answer_even_after_the_end(backend, re
         await collect(backend.reattach(next_attempt(attempt)))
 
 
-async def test_a_turn_left_running_is_stopped_by_the_next(backend, model):
+async def test_a_turn_left_running_is_stopped_by_the_next(backend, hermes, tmp_path):
     attempt = await first_attempt(backend)
     await leave_at(backend.run(attempt, prompt("first [[hold]]")), Text)
+    run_id = Receipts(tmp_path / "host/runs").latest(attempt.session_id).run_id
     assert (await take_turn(backend, "second", after=attempt))[-1].text == "echo: second"
-    await asyncio.to_thread(model.wait_for_hang_up)
+    assert hermes.get(f"/v1/runs/{run_id}")["status"] == "cancelled"
+
+
+async def test_an_abort_ends_a_running_command(backend, tmp_path):
+    command = await abort_during_a_command(backend, tmp_path)
+    assert await has_ended(command)
 
 
 async def test_a_restart_interrupts_the_turn_and_keeps_the_session(backend, hermes, model):

@@ -19,8 +19,10 @@ from agw_actors.domain.prompts import Prompt, Utterance
 from agw_actors.domain.stream import Alive, End, File, Reasoning, Text, Tool, Usage
 from tests.integration.backends.support import (
     PICTURE,
+    abort_during_a_command,
     collect,
     first_attempt,
+    has_ended,
     leave_at,
     next_attempt,
     prompt,
@@ -155,11 +157,27 @@ async def test_a_turn_left_running_does_not_swallow_the_next(backend, model):
     assert (await take_turn(backend, "second", after=attempt))[-1].text == "echo: second"
 
 
+async def test_only_the_turn_after_a_stop_is_told_of_it(backend, reconnect, model):
+    attempt = await first_attempt(backend)
+    await leave_at(backend.run(attempt, prompt("first [[hold]]")), Text)
+    await reconnect().abort(attempt)
+    told = []
+    for _ in range(10):
+        await take_turn(backend, "next", after=attempt)
+        told.append("was cancelled" in str(model.requests[-1]["messages"][-1]))
+    assert told == [True] + [False] * 9
+
+
 async def test_an_abort_right_after_the_prompt_stops_the_turn(backend, reconnect):
     attempt = await first_attempt(backend)
     await leave_at(backend.run(attempt, prompt("first [[hold]]")), Alive)
     await reconnect().abort(attempt)
     assert (await take_turn(backend, "[[say second]]", after=attempt))[-1].text == "second"
+
+
+async def test_an_abort_ends_a_running_command(backend, tmp_path):
+    command = await abort_during_a_command(backend, tmp_path)
+    assert await has_ended(command)
 
 
 async def test_a_restart_interrupts_the_turn_and_keeps_the_session(backend, nanobot, model):
@@ -176,7 +194,8 @@ async def test_a_restart_interrupts_the_turn_and_keeps_the_session(backend, nano
         await asyncio.to_thread(nanobot.start)
     with pytest.raises(Interrupted):
         await collect(backend.reattach(cut))
-    assert (await take_turn(backend, "again", after=attempt))[-1].text == "echo: again"
+    model.script = lambda _: Reply("Back.")  # It joins the cut prompt, and its cue, to this one.
+    assert (await take_turn(backend, "again", after=attempt))[-1].text == "Back."
     assert "remember me" in str(model.requests[-1]["messages"])
 
 
