@@ -6,6 +6,7 @@ import aiohttp
 import pytest
 from aiohttp import web
 
+from agw_actors.backends.acp import AcpBackend
 from agw_actors.backends.hermes import HermesBackend
 from agw_actors.backends.mock import MockBackend
 from agw_actors.backends.nanobot import NanobotBackend
@@ -13,22 +14,43 @@ from agw_actors.backends.openai import OpenAIBackend
 from agw_actors.backends.opencode import OpenCodeBackend
 from agw_actors.backends.protocol import Attempt, BackendError, Unreachable
 from agw_actors.domain.stream import End
-from tests.integration.backends.support import BRIEFING, collect, first_attempt, prompt, streamed, take_turn
+from tests.integration.backends.support import (
+    BRIEFING,
+    collect,
+    first_attempt,
+    prompt,
+    streamed,
+    take_turn,
+    with_own_program,
+)
 from tests.programs import free_port
 from tests.simulators.model import text_of
 
 ATTEMPT = Attempt("0" * 32, "ses_any")
+AT_AN_ENDPOINT = [OpenAIBackend, MockBackend, OpenCodeBackend, NanobotBackend, HermesBackend]
+STARTED_BY_AGW = {"opencode serve": OpenCodeBackend, "opencode acp": AcpBackend}
 
 
-@pytest.fixture(params=[OpenAIBackend, MockBackend, OpenCodeBackend, NanobotBackend, HermesBackend])
+@pytest.fixture(params=AT_AN_ENDPOINT)
 def backend_type(request):
     return request.param
 
 
-@pytest.fixture
-async def backend(backend_type, request, connect, serve, model):
+@pytest.fixture(params=[*AT_AN_ENDPOINT, *STARTED_BY_AGW])
+async def backend(request, connect, serve, model, tmp_path):
     """A backend with the scripted model behind it."""
+    if request.param in AT_AN_ENDPOINT:
+        yield await at_its_endpoint(request.param, request, connect, serve, model)
+        return
+    backend = with_own_program(STARTED_BY_AGW[request.param], tmp_path, model, command=request.param)
+    try:
+        await backend.open_session("Waits for the start, as a probe does not")
+        yield backend
+    finally:
+        await backend.close()
 
+
+async def at_its_endpoint(backend_type, request, connect, serve, model):
     async def mock_agent(call):
         if call.path != "/v1/chat":
             raise web.HTTPNotFound
