@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, ClassVar
 
 from agw_actors.backends import inline
 from agw_actors.backends.acp.presets import PRESETS
+from agw_actors.backends.acp.workspaces import Workspaces
 from agw_actors.backends.keeper import Keeper
 from agw_actors.backends.opencode.environment import asking_first, login
 from agw_actors.backends.programs import Launch, Program, split_command
@@ -31,6 +32,7 @@ class AcpBackend:
     def __init__(self, agent: Agent, host: Host) -> None:
         self._agent = agent
         self._environment = host.environment
+        self._workspaces = Workspaces(host.folder, agent.workspace)
         self._keeper = Keeper(host, self._plan_launch, self._connect)
 
     async def probe(self) -> None:
@@ -86,7 +88,7 @@ class AcpBackend:
         await asyncio.to_thread(import_module, "acp")
         from agw_actors.backends.acp.connection import Connection
 
-        connection = Connection(program, self._agent)
+        connection = Connection(program, self._agent, self._workspaces)
         try:
             await connection.initialize()
         except BaseException:

@@ -15,6 +15,7 @@ from agw_actors.backends.acp import content
 from agw_actors.backends.acp.inbox import Inbox
 from agw_actors.backends.acp.meter import Meter
 from agw_actors.backends.acp.turn import Decision, Turn
+from agw_actors.backends.acp.workspaces import Workspaces
 from agw_actors.backends.http import excerpt
 from agw_actors.backends.programs import Program
 from agw_actors.backends.protocol import BackendError, Interrupted, Session, SessionGone, Unreachable
@@ -29,7 +30,8 @@ _LOGIN_NEEDED = acp.RequestError.auth_required().code
 
 
 class Connection:
-    def __init__(self, program: Program, agent: Agent) -> None:
+    def __init__(self, program: Program, agent: Agent, workspaces: Workspaces) -> None:
+        self._workspaces = workspaces
         self._program = program
         self._workspace, self._model = agent.workspace, agent.model
         self._inbox = Inbox()
@@ -62,6 +64,7 @@ class Connection:
     async def open_session(self) -> str:
         async with self._calling():
             session = await self._peer.new_session(cwd=self._workspace, mcp_servers=[])
+        self._workspaces.note(session.session_id)
         await self._adopt(session.session_id, new=True)
         return session.session_id
 
@@ -125,6 +128,7 @@ class Connection:
 
     async def _restore(self, session_id: str) -> None:
         """A session of an earlier process. What loading replays is dropped, since no turn is listening."""
+        self._workspaces.check(session_id)
         if not (self._sessions_can.resume or self._can.load_session):
             raise SessionGone(f"{self._program.name} keeps no sessions across its restarts")
         restore = self._peer.resume_session if self._sessions_can.resume else self._peer.load_session

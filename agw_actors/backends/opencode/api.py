@@ -73,6 +73,11 @@ class Api:
                 await self._post("/instance/dispose")  # Or it would fail even after the directory is made.
             raise BackendError(f"OpenCode cannot open the workspace {directory}") from error
 
+    async def models(self) -> set[str]:
+        """Those that it can use, as provider/model."""
+        providers = (await self._get("/config/providers", wire.Providers)).providers
+        return {f"{provider.id}/{model}" for provider in providers for model in provider.models}
+
     async def workspace(self) -> str:
         return (await self._get("/path", wire.Paths)).directory
 

@@ -45,6 +45,8 @@ class OpenCodeBackend:
         api = await self._server.probe()
         await api.check_health()
         await api.check_workspace()
+        if self._model and self._model not in await api.models():
+            raise BackendError(f"OpenCode has no model {self._model}; `opencode models` lists those it has")
 
     async def open_session(self, title: str) -> str:
         api = await self._server.connection()

@@ -16,6 +16,15 @@ class Paths(Struct):
     directory: str
 
 
+class Provider(Struct):
+    id: str
+    models: dict[str, Raw]
+
+
+class Providers(Struct):
+    providers: list[Provider]
+
+
 class SessionTimes(Struct, frozen=True):
     updated: float = 0  # In milliseconds.
 

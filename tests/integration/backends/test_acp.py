@@ -11,9 +11,10 @@ import pytest
 import pytest_asyncio
 
 from agw_actors.backends.acp import AcpBackend, connection
-from agw_actors.backends.protocol import Attempt, BackendError, Interrupted, SessionGone
+from agw_actors.backends.protocol import Attempt, BackendError, Host, Interrupted, SessionGone
 from agw_actors.domain.prompts import Prompt, Utterance
 from agw_actors.domain.stream import Ask, End, File, Reasoning, Text, Tool
+from agw_actors.domain.team import Agent
 from tests.integration.backends.support import (
     PICTURE,
     collect,
@@ -32,6 +33,8 @@ from tests.integration.backends.support import (
 )
 from tests.simulators import acp_agent
 from tests.simulators.model import Reply, ToolCall, text_of
+
+PLAIN = shlex.join([sys.executable, acp_agent.__file__])
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")  # So that the tests share one OpenCode.
 
@@ -55,8 +58,7 @@ async def attempt(backend, model):
 
 @pytest_asyncio.fixture(loop_scope="module")
 async def plain(tmp_path, model):
-    command = shlex.join([sys.executable, acp_agent.__file__])
-    backend = with_own_program(AcpBackend, tmp_path, model, command=command)
+    backend = with_own_program(AcpBackend, tmp_path, model, command=PLAIN)
     yield backend
     await backend.close()
 
@@ -191,6 +193,17 @@ async def test_a_program_that_ignores_a_cancel_is_ended_and_its_sessions_are_gon
     assert not is_alive(process)
     with pytest.raises(SessionGone):
         await take_turn(plain, "again", after=attempt)
+
+
+async def test_a_session_of_another_workspace_is_gone(plain, tmp_path):
+    attempt = await first_attempt(plain)
+    agent = Agent(name="tester", type="acp", command=PLAIN, workspace=str(tmp_path))
+    moved = AcpBackend(agent, Host(tmp_path / "host", {}))
+    try:
+        with pytest.raises(SessionGone, match="another workspace"):
+            await take_turn(moved, "hello", after=attempt)
+    finally:
+        await moved.close()
 
 
 async def test_the_presets_and_the_traits_load_no_more_than_they_need():

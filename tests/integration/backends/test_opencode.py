@@ -159,6 +159,7 @@ async def test_a_model_that_answers_rubbish_is_not_asked_for_ever(backend, attem
 
 
 async def test_the_model_setting_is_used(connect_with, opencode):
+    await connect_with(model=opencode.model_name).probe()
     assert (await take_turn(connect_with(model=opencode.model_name), "hi"))[-1].text == "echo: hi"
     with pytest.raises(BackendError, match="scripted/absent"):
         await take_turn(connect_with(model="scripted/absent"), "hi")
@@ -170,6 +171,7 @@ async def test_the_model_setting_is_used(connect_with, opencode):
         ({"password": "wrong"}, "refused the key or password"),
         ({"user_name": "stranger"}, "refused the key or password"),
         ({"model": "echo"}, "provider/model"),
+        ({"model": "scripted/absent"}, "no model scripted/absent"),
     ],
 )
 async def test_the_probe_names_a_wrong_setting(connect_with, settings, cause):
