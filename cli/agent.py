@@ -6,7 +6,8 @@ import typer
 
 from cli.api import open_api
 from cli.options import DEFAULT_HOME, HomeOption, JsonOption, given
-from cli.output import print_agents, print_json
+from cli.output import plain, print_agents, print_json
+from cli.programs import choose_program
 
 app = typer.Typer()
 agent = typer.Typer(no_args_is_help=True, help="Add, list, change and remove agents.")
@@ -18,8 +19,10 @@ Name = Annotated[str, typer.Argument(help="What people write after the @.")]
 
 def configure(
     context: typer.Context,
-    name: Name,
-    type_: Annotated[str | None, typer.Option("--type", help="opencode, openai or mock.")] = None,
+    name: Annotated[str | None, typer.Argument(help="What people write after the @.")] = None,
+    type_: Annotated[
+        str | None, typer.Option("--type", help="opencode, nanobot, hermes, openclaw, acp, openai or mock.")
+    ] = None,
     endpoint: Annotated[
         str | None, typer.Option(help="The backend's address. For openai it ends in /v1.")
     ] = None,
@@ -29,6 +32,13 @@ def configure(
     password: Annotated[str | None, typer.Option(help="The backend's password, or '${VARIABLE}'.")] = None,
     workspace: Annotated[
         str | None, typer.Option(help="The folder that it works in, on the backend's machine.")
+    ] = None,
+    command: Annotated[str | None, typer.Option(help="For acp: a command line, or a preset's name.")] = None,
+    session_field: Annotated[
+        str | None, typer.Option(help="For openai: the body field for a session id.")
+    ] = None,
+    session_header: Annotated[
+        str | None, typer.Option(help="For openai: the header for a session id.")
     ] = None,
     description: Annotated[str | None, typer.Option(help="What the other agents are told about it.")] = None,
     instructions: Annotated[str | None, typer.Option(help="Its standing instructions.")] = None,
@@ -56,6 +66,9 @@ def configure(
         user_name=user_name,
         password=password,
         workspace=workspace,
+        command=command,
+        session_field=session_field,
+        session_header=session_header,
         description=description,
         instructions=instructions,
         aliases=alias,
@@ -67,18 +80,24 @@ def configure(
         enabled=enabled,
     )
     if context.info_name == "add" and type_ is None:
-        raise typer.BadParameter("choose opencode, openai or mock", param_hint="--type")
+        fields = {**choose_program(name), **fields}
+    if "name" not in fields:
+        raise typer.BadParameter("give the agent's name", param_hint="NAME")
     with open_api(home) as api:
         if context.info_name == "add":
-            api("POST", "agents", body=fields)
+            saved = api("POST", "agents", body=fields)
         else:
-            api("PUT", "agents", name, body=fields)
-        print_agents([api.once_started("agents", name)], running=api.url is not None)
+            saved = api("PUT", "agents", fields["name"], body=fields)
+        problem = api.problem_of(saved["name"]) if saved["enabled"] else None
+        shown = api("GET", "agents", saved["name"], "config")
+    print_agents([shown], running=api.url is not None)
+    if problem and problem != shown["status"]["detail"]:
+        print(f"It is saved, but its test failed: {plain(problem)}")
 
 
 agent.command(
     "add",
-    help="Add an agent.",
+    help="Add an agent, and test it. Without --type, the programs on PATH are offered.",
     epilog="Example: agw agent add coder --type opencode --endpoint http://127.0.0.1:4096 --master",
 )(configure)
 agent.command("set", help="Change just the settings given.", epilog="Example: agw agent set coder --disable")(

@@ -15,7 +15,7 @@ from agw_actors.settings.running import Running, running_gateway
 from agw_actors.settings.secrets import SecretsFile
 
 _START_SECONDS = 90
-_FIRST_CONTACT_SECONDS = 10
+_FIRST_CONTACT_SECONDS = 20
 
 Send = Callable[[str, str, bytes | None, dict[str, str]], tuple[int, bytes]]
 
@@ -34,15 +34,23 @@ class Api:
             + "/".join(quote(str(part), safe="") for part in path)
             + f"?{urlencode(query)}" * bool(query)
         )
-        headers = {"Authorization": f"Bearer {self.token}", "Content-Type": "application/json"}
-        status, reply = self._send(
-            method, target, None if body is None else json.dumps(body).encode(), headers
-        )
+        headers = {"Authorization": f"Bearer {self.token}"}
+        if not (body is None or isinstance(body, bytes)):
+            body, headers["Content-Type"] = json.dumps(body).encode(), "application/json"
+        status, reply = self._send(method, target, body, headers)
         if status >= 500 and not reply.startswith(b"{"):
             raise Unavailable(f"The gateway failed (HTTP {status}). The home's logs folder says why.")
         if status >= 400:
             raise Refused(json.loads(reply)["detail"])
         return json.loads(reply)
+
+    def problem_of(self, agent: str) -> str | None:
+        """Tests its backend now."""
+        self.once_started("agents", agent)
+        try:
+            return self("POST", "agents", agent, "test")["detail"] or None
+        except Refused as refusal:
+            return str(refusal)
 
     def once_started(self, kind: str, name: str) -> dict[str, Any]:
         """An agent or channel after its first contact, so that a wrong address or key shows at once."""

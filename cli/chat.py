@@ -3,6 +3,7 @@
 import json
 import sys
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -14,28 +15,36 @@ from agw_actors.domain.errors import Refused, Unavailable
 from cli.api import Api, id_of_named, running_api
 from cli.options import DEFAULT_HOME, HomeOption, JsonOption
 from cli.output import plain, print_json
+from cli.screen import Frame, Screen
 
 app = typer.Typer()
 
-Frame = dict[str, Any]
 
-
-@app.command(epilog='Example: agw chat "@coder what does this repository do?"')
+@app.command(epilog='Example: agw chat --file error.png "@coder what is wrong here?"')
 def chat(
     text: Annotated[
         list[str] | None, typer.Argument(help="Without it: a conversation, or piped input.")
     ] = None,
     room: Annotated[str, typer.Option(help="A room's id or name.")] = "default",
+    files: Annotated[
+        list[Path] | None, typer.Option("--file", exists=True, dir_okay=False, help="May be repeated.")
+    ] = None,
     as_json: JsonOption = False,
     home: HomeOption = DEFAULT_HOME,
 ) -> None:
     """Talk to the team from the terminal. Fails if the request did."""
     api = running_api(home)
     room_id = room if room == "default" else id_of_named(api("GET", "rooms"), room, "room")
+    uploads = [api("POST", "files", body=path.read_bytes(), name=path.name) for path in files or ()]
+    talk = _Talk(api, room_id, uploads, as_json)
     if not text and sys.stdin.isatty():
         for line in _typed_lines():
-            _ask(api, room_id, line, as_json)
-    elif not _ask(api, room_id, " ".join(text) if text else sys.stdin.read(), as_json):
+            talk.ask(line)
+        return
+    completed = talk.ask(" ".join(text) if text else sys.stdin.read())
+    if talk.room_id != room_id and not as_json:
+        print(f"To go on there: agw chat --room {talk.room_id}")
+    if not completed:
         raise typer.Exit(1)
 
 
@@ -50,74 +59,62 @@ def _typed_lines() -> Iterator[str]:
             return
 
 
-def _ask(api: Api, room_id: str, text: str, as_json: bool) -> bool:
-    url = f"{str(api.url).replace('http', 'ws', 1)}/ws"
-    headers = {"Authorization": f"Bearer {api.token}"}
-    screen = _Screen()
-    try:
-        with connect(url, additional_headers=headers, proxy=None, max_size=None) as socket:
-            socket.send(json.dumps({"type": "subscribe", "task_id": room_id}))
-            _next_frame(socket, "subscribed")
-            request_id = api("POST", "chat", body={"task_id": room_id, "content": text})["message_id"]
-            for frame in _frames_of(socket, request_id):
-                if not as_json:
-                    screen.show(frame)
-    except ConnectionClosed:
-        raise Unavailable(
-            "The gateway went away. What it had accepted is answered at its next start."
-        ) from None
-    result = api("GET", "requests", request_id)
-    if as_json:
-        print_json({"id": request_id, **result})
-    return bool(result["state"] == "completed")
+class _Talk:
+    def __init__(self, api: Api, room_id: str, uploads: list[dict[str, Any]], as_json: bool) -> None:
+        self.room_id = room_id
+        self._api = api
+        self._uploads = uploads  # They go with the first message.
+        self._as_json = as_json
+        self._screen = Screen()
+
+    def ask(self, text: str) -> bool:
+        url = f"{str(self._api.url).replace('http', 'ws', 1)}/ws"
+        headers = {"Authorization": f"Bearer {self._api.token}"}
+        message, self._uploads = {"task_id": self.room_id, "content": text, "files": self._uploads}, []
+        try:
+            with connect(url, additional_headers=headers, proxy=None, max_size=None) as socket:
+                socket.send(json.dumps({"type": "subscribe", "task_id": self.room_id}))
+                _wait_for(socket, "subscribed")
+                request_id = self._api("POST", "chat", body=message)["message_id"]
+                while (frame := json.loads(socket.recv())) != _end_of(request_id, message["task_id"]):
+                    self._take(frame, request_id)
+        except ConnectionClosed:
+            raise Unavailable(
+                "The gateway went away. What it had accepted is answered at its next start."
+            ) from None
+        result = self._api("GET", "requests", request_id)
+        if self._as_json:
+            print_json({"id": request_id, **result})
+        return bool(result["state"] == "completed")
+
+    def _take(self, frame: Frame, request_id: int) -> None:
+        if frame["type"] == "tasks" and frame["request_id"] == request_id:
+            self.room_id = frame["data"]["id"]
+        elif frame["type"] in ("log", "agent_event") and frame["data"]["request_id"] == request_id:
+            if not self._as_json:
+                self._screen.show(frame)
+        elif frame["type"] == "question" and frame["action"] == "new":
+            self._screen.interrupt()
+            if sys.stdin.isatty() and not self._as_json:
+                self._answer(frame["data"])
+
+    def _answer(self, question: dict[str, Any]) -> None:
+        print(plain("\n".join([f"{question['agent']} asks:", question["text"], *question["options"]])))
+        if question["kind"] == "approval":
+            answer = "approve" if typer.confirm("Allow it") else "deny"
+        else:
+            answer = typer.prompt("Answer")
+        try:
+            self._api("POST", "question", body={"request_id": question["request_id"], "answer": answer})
+        except Refused as refusal:
+            print(refusal)
 
 
-def _next_frame(socket: Connection, frame_type: str) -> Frame:
+def _end_of(request_id: int, room_id: object) -> Frame:
+    return {"type": "request_ended", "task_id": room_id, "request_id": request_id}
+
+
+def _wait_for(socket: Connection, frame_type: str) -> None:
     while (frame := json.loads(socket.recv()))["type"] != frame_type:
         if frame["type"] == "error":
             raise Refused(frame["detail"])
-    return dict(frame)
-
-
-def _frames_of(socket: Connection, request_id: int) -> Iterator[Frame]:
-    while True:
-        frame = json.loads(socket.recv())
-        if frame["type"] == "request_ended" and frame["request_id"] == request_id:
-            return
-        if frame["type"] in ("log", "agent_event") and frame["data"]["request_id"] == request_id:
-            yield frame
-
-
-class _Screen:
-    """Streams one answer at a time. What finishes meanwhile is printed after it, whole."""
-
-    def __init__(self) -> None:
-        self._turn_id: int | None = None
-        self._shown = ""
-        self._waiting: list[Frame] = []
-
-    def show(self, frame: Frame) -> None:
-        data = frame["data"]
-        streaming = self._turn_id is not None and data["turn_id"] == self._turn_id
-        if frame["type"] == "log":
-            if streaming and data["content"].startswith(self._shown):
-                _write(data["content"].removeprefix(self._shown))
-            elif data["role"] != "user":
-                self._waiting.append(data)
-        elif data["kind"] == "text":
-            if self._turn_id is None and data["offset"] == 0:
-                self._turn_id, self._shown, streaming = data["turn_id"], "", True
-                _write(f"{data['agent']}: ")
-            if streaming and data["offset"] == len(self._shown):
-                self._shown += data["text"]
-                _write(data["text"])
-        elif data["kind"] == "ended" and streaming:
-            self._turn_id = None
-            _write("\n")
-        while self._turn_id is None and self._waiting:
-            message = self._waiting.pop(0)
-            _write(f"{message['sender']}: {message['content']}\n")
-
-
-def _write(text: str) -> None:
-    print(plain(text), end="", flush=True)

@@ -35,6 +35,7 @@ class Launch:
         self._config_file = ConfigFile(home, flags)
         self._password = password
         self._demo = demo
+        self._environment = dict(os.environ)
         self._began = time.monotonic()
         self._said: dict[str, str] = {}
 
@@ -83,7 +84,7 @@ class Launch:
 
         if self._demo:
             await gateway.ledger.run(add_demo_team, TEAM)
-        supervising = asyncio.create_task(gateway.supervise(self._report))
+        supervising = asyncio.create_task(gateway.supervise(self._environment, self._report))
         _say("Starting the web app...")
         await gateway.start_web(web_application(self._home, config.api, dashboard_url))
         self._announce(config, dashboard_url)

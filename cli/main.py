@@ -14,6 +14,7 @@ _COMMANDS = {
     "down": "cli.gateway",
     "status": "cli.gateway",
     "password": "cli.gateway",
+    "doctor": "cli.doctor",
     "chat": "cli.chat",
     "agent": "cli.agent",
     "channel": "cli.channel",

@@ -1,17 +1,21 @@
 """The API of a home whose gateway is stopped, served from inside the command, with no Ray and no port."""
 
 import asyncio
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 import httpx
 
+from agw_actors.actors.agent.link import Link, Machine
 from agw_actors.actors.ledger.client import LedgerClient
 from agw_actors.actors.ledger.service import Ledger
+from agw_actors.domain.team import Status
 from agw_actors.runtime.processes import Offspring
 from agw_actors.settings.config import ConfigFile
 from agw_actors.settings.home import Home
 from agw_actors.settings.running import exclusive_use
+from agw_actors.usecases.agent_reports import configuration_of
 from agw_actors.usecases.configuration import web_settings
 from cli.api import Send
 from serve_app.app import build_app
@@ -27,7 +31,18 @@ def stopped_home(home: Home) -> Iterator[Send]:
         config_file = ConfigFile(home)
         config = config_file.load()
         ledger = Ledger(config_file, config)
-        web = Web(LedgerClient(ledger), config.api.port)
+
+        async def call_actor(topic: str, method: str, *_: object) -> Status:
+            if method != "test":
+                raise ConnectionError
+            configured = await web.ledger.run(configuration_of, topic.partition(":")[2])
+            link = Link(configured.agent, Machine(home, os.environ), configured.secret_variables)
+            try:
+                return await link.test()
+            finally:
+                await link.backend.close()
+
+        web = Web(LedgerClient(ledger), config.api.port, call_actor)
         client = httpx.AsyncClient(transport=httpx.ASGITransport(build_app(web)), base_url="http://localhost")
 
         def send(method: str, target: str, body: bytes | None, headers: dict[str, str]) -> tuple[int, bytes]:

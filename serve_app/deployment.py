@@ -5,8 +5,12 @@ Serve's proxy would cost a process and a hop for every frame, and neither it nor
 pushes back on a fast sender or bounds what it holds for a slow reader.
 """
 
+import asyncio
+from typing import Any
+
 from ray import serve
 
+from agw_actors.actors.calls import Remote
 from agw_actors.actors.ledger.client import LedgerClient
 from agw_actors.actors.ledger.remote import RemoteLedger
 from agw_actors.actors.process import Process
@@ -17,9 +21,13 @@ from serve_app.listener import Listener
 from serve_app.web import Web
 
 
+async def _call_actor(name: str, method: str, *arguments: object) -> Any:
+    return await (await asyncio.to_thread(Remote, name)).call(method, *arguments)
+
+
 class WebReplica:
     async def __init__(self, home: Home, api: Api, dashboard_url: str | None) -> None:  # type: ignore[misc]
-        web = Web(LedgerClient(RemoteLedger()), api.port, dashboard_url)
+        web = Web(LedgerClient(RemoteLedger()), api.port, _call_actor, dashboard_url)
         self._listener = Listener(web, listen_on(api))
         self._process = Process("web", home)
         self._process.run(self._listener.serve())

@@ -8,7 +8,17 @@ from agw_actors.domain.events import TurnEvent
 from agw_actors.domain.rooms import DEFAULT_ROOM
 from agw_actors.domain.stream import Outcome
 from agw_actors.store.messages import NEWEST
-from serve_app.schemas import CardOut, ChatIn, MessageOut, RoomOut, Schema, StatusOut, TaskOut
+from serve_app.schemas import (
+    AnswerIn,
+    CardOut,
+    ChatIn,
+    MessageOut,
+    QuestionOut,
+    RoomOut,
+    Schema,
+    StatusOut,
+    TaskOut,
+)
 
 
 class Subscribe(Schema):
@@ -28,11 +38,15 @@ class Chat(ChatIn):
     type: Literal["chat"]
 
 
+class QuestionAnswer(AnswerIn):
+    type: Literal["question_answer"]
+
+
 class Ping(Schema):
     type: Literal["ping"]
 
 
-ClientFrame = Annotated[Subscribe | Unsubscribe | Chat | Ping, Field(discriminator="type")]
+ClientFrame = Annotated[Subscribe | Unsubscribe | Chat | QuestionAnswer | Ping, Field(discriminator="type")]
 CLIENT_FRAME: TypeAdapter[ClientFrame] = TypeAdapter(ClientFrame)
 
 
@@ -60,6 +74,7 @@ class Subscribed(Schema):
     task_id: str
     turns: list[OpenTurn]
     board: list[CardOut]
+    questions: list[QuestionOut]
 
 
 class ChatAck(Schema):
@@ -135,6 +150,12 @@ class BoardFrame(Schema):
     data: list[CardOut]
 
 
+class QuestionFrame(Schema):
+    type: Literal["question"] = "question"
+    action: Literal["new", "resolved", "cancelled", "rejected"]
+    data: QuestionOut
+
+
 class Rooms(Schema):
     type: Literal["rooms"] = "rooms"
     action: Literal["created", "updated", "deleted"]
@@ -163,6 +184,7 @@ ServerFrame = Annotated[
     | RequestEnd
     | Tasks
     | BoardFrame
+    | QuestionFrame
     | Rooms
     | StatusFrame
     | Pong

@@ -9,6 +9,7 @@ from starlette.requests import HTTPConnection
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from agw_actors.domain.attachments import LARGEST_FILE
 from serve_app.logins import is_valid
 from serve_app.web import Web
 
@@ -66,9 +67,10 @@ class Guard:
         origin = connection.headers.get("origin")
         if origin is not None and origin.lower().partition("://")[2] != host:
             return 403, "Requests from other sites are refused."
-        if int(connection.headers.get("content-length", 0)) > LARGEST_BODY:
-            return 413, f"The request is too large: the limit is {LARGEST_BODY:,} bytes."
         path = connection.scope["path"]
+        limit = LARGEST_FILE if path == "/api/files" else LARGEST_BODY
+        if int(connection.headers.get("content-length", 0)) > limit:
+            return 413, f"The request is too large: the limit is {limit:,} bytes."
         if (
             path in _PUBLIC
             or _is_asset(path)

@@ -7,12 +7,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Protocol
 
-from agw_actors.domain.events import BoardChanged, GrowingText, RequestEnded, TurnEvent
+from agw_actors.domain.events import BoardChanged, GrowingText, QuestionChanged, RequestEnded, TurnEvent
 from agw_actors.domain.messages import Message
 from agw_actors.domain.stream import Tool
 from agw_actors.usecases.views import Activity
 from serve_app import frames
-from serve_app.schemas import CardOut, MessageOut, Schema
+from serve_app.schemas import CardOut, MessageOut, QuestionOut, Schema
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,6 +90,10 @@ class Hub:
         if event.room_id in self._followers:
             cards = [CardOut.of(card) for card in event.cards]
             self._to_room(event.room_id, frames.BoardFrame(task_id=event.room_id, data=cards))
+
+    def question_changed(self, event: QuestionChanged) -> None:
+        frame = frames.QuestionFrame(action=event.action, data=QuestionOut.of(event.question))
+        self._to_room(event.question.room_id, frame)
 
     def request_ended(self, event: RequestEnded) -> None:
         self._to_room(event.room_id, frames.RequestEnd(task_id=event.room_id, request_id=event.request_id))

@@ -3,13 +3,15 @@
 import uuid
 from datetime import UTC, datetime
 from importlib.metadata import version
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from agw_actors.domain.access import ADMIN
+from agw_actors.domain.attachments import MOST_FILES
 from agw_actors.domain.board import Card, CardState
-from agw_actors.domain.messages import Inbound, Message, Role
+from agw_actors.domain.messages import Attachment, Inbound, Message, Role
+from agw_actors.domain.questions import Question
 from agw_actors.domain.rooms import DEFAULT_ROOM, RoomKind
 from agw_actors.domain.tasks import TaskStatus
 from agw_actors.domain.team import Agent, AgentState, ChannelSettings, ChannelState
@@ -31,15 +33,59 @@ class Done(Schema):
     ok: bool = True
 
 
+class FileIn(Schema):
+    """What `POST /api/files` gave."""
+
+    id: str
+    name: str
+    media_type: str = ""
+
+
+class FileOut(FileIn):
+    size: int
+
+
+class QuestionOut(Schema):
+    request_id: str = Field(description="The question's own id, by which it is answered.")
+    task_id: str
+    kind: Literal["question", "approval"]
+    agent: str
+    text: str
+    options: tuple[str, ...]
+    parked: bool
+
+    @classmethod
+    def of(cls, question: Question) -> Self:
+        return cls(
+            request_id=str(question.id),
+            task_id=question.room_id,
+            kind="approval" if question.ask.kind == "permission" else "question",
+            agent=question.agent,
+            text=question.ask.text,
+            options=question.ask.options,
+            parked=question.state == "parked",
+        )
+
+
+class AnswerIn(Schema):
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    request_id: str
+    answer: str = Field(max_length=100_000, description="For an approval: `approve` or `deny`.")
+
+
 class ChatIn(Schema):
     content: str
+    files: tuple[FileIn, ...] = Field((), max_length=MOST_FILES)
     task_id: str = Field(DEFAULT_ROOM, description="The room's id.")
     client_id: str | None = Field(None, max_length=200, description="A repeat is the same message.")
 
-    def inbound(self) -> Inbound:
+    def inbound(self, files: tuple[Attachment, ...]) -> Inbound:
         # Without the client's id it still needs one: the call to the ledger may be repeated.
         message_id = self.client_id or uuid.uuid4().hex
-        return Inbound(id=message_id, where=self.task_id, sender=ADMIN, text=self.content.strip())
+        return Inbound(
+            id=message_id, where=self.task_id, sender=ADMIN, text=self.content.strip(), files=files
+        )
 
 
 class MessageOut(Schema):
@@ -48,6 +94,7 @@ class MessageOut(Schema):
     role: Role
     sender: str
     content: str
+    files: list[FileOut]
     request_id: int | None
     turn_id: int | None = Field(description="For an answer, the turn that wrote it.")
     ignored: str | None = Field(description="Why a person's message woke nobody.")
@@ -61,6 +108,7 @@ class MessageOut(Schema):
             role=message.role,
             sender=message.sender,
             content=message.content,
+            files=[FileOut.model_validate(file) for file in message.files],
             request_id=message.request_id,
             turn_id=message.turn_id,
             ignored=message.ignored,

@@ -9,13 +9,13 @@ from starlette.websockets import WebSocket, WebSocketDisconnect, WebSocketState
 
 from agw_actors.domain.errors import Refused, describe_problems
 from agw_actors.store.messages import page_after
-from agw_actors.usecases.accept import accept_message
 from agw_actors.usecases.board_views import short_board
+from agw_actors.usecases.questions import answer_from_web, waiting_questions
 from agw_actors.usecases.views import get_room
 from serve_app import frames
 from serve_app.hub import Outgoing
 from serve_app.logins import is_valid
-from serve_app.schemas import CardOut, MessageOut, Schema
+from serve_app.schemas import CardOut, MessageOut, QuestionOut, Schema
 from serve_app.web import Web
 
 # A client that falls behind first misses previews. Further behind, it is cut off, and resumes with `after`.
@@ -104,12 +104,14 @@ class Socket:
                 self._last_sent.pop(frame.task_id, None)
                 self._web.hub.unfollow(self, frame.task_id)
                 self._forget_frames_of(frame.task_id)
+            case frames.QuestionAnswer():
+                await self._web.ledger.run(answer_from_web, frame.request_id, frame.answer)
             case frames.Ping():
                 await self._send(frames.Pong())
 
     async def _accept(self, chat: frames.Chat) -> frames.ChatAck:
         try:
-            message_id = await self._web.ledger.run(accept_message, chat.inbound())
+            message_id = await self._web.accept(chat)
         except Refused as refusal:
             return frames.ChatAck(ok=False, client_id=chat.client_id, detail=str(refusal))
         return frames.ChatAck(ok=True, client_id=chat.client_id, message_id=message_id)
@@ -125,7 +127,12 @@ class Socket:
         turns = hub.follow(self, room_id)
         try:
             board = [CardOut.of(card) for card in await self._web.ledger.run(short_board, room_id)]
-            await self._send(frames.Subscribed(task_id=room_id, turns=turns, board=board))
+            questions = [
+                QuestionOut.of(each) for each in await self._web.ledger.run(waiting_questions, room_id)
+            ]
+            await self._send(
+                frames.Subscribed(task_id=room_id, turns=turns, board=board, questions=questions)
+            )
             await self._catch_up(room_id, up_to)
         except Refused:
             raise _Close(_START_OVER, "The ledger does not answer. Subscribe again.") from None

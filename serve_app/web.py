@@ -1,48 +1,80 @@
 """What one web replica holds: its line to the ledger, the settings, and the hub that the feed fills."""
 
 import asyncio
-from typing import Annotated
+from collections.abc import Awaitable, Callable
+from typing import Annotated, Any
 
 from fastapi import Depends
 from starlette.requests import HTTPConnection
 
 from agw_actors.actors.ledger.client import LedgerClient
+from agw_actors.domain.errors import Unavailable
 from agw_actors.domain.events import (
     WEB,
     BoardChanged,
     ConfigChanged,
     Event,
     Missed,
+    QuestionChanged,
     RequestEnded,
     RoomChanged,
     TaskChanged,
     TasksListed,
     TeamChanged,
     TurnEvent,
+    agent_topic,
 )
 from agw_actors.domain.messages import Message
+from agw_actors.store.files import describe_files
 from agw_actors.usecases import views
+from agw_actors.usecases.accept import accept_message
 from agw_actors.usecases.configuration import WebSettings, web_settings
 from serve_app import frames
 from serve_app.hub import Hub
 from serve_app.logins import Throttle
-from serve_app.schemas import RoomOut, StatusOut, TaskOut
+from serve_app.schemas import ChatIn, RoomOut, StatusOut, TaskOut
+
+CallActor = Callable[..., Awaitable[Any]]  # Takes the actor's name, the method and its arguments.
+
+
+async def _no_actors(*_: object) -> None:
+    raise ConnectionError
 
 
 class Web:
     settings: WebSettings
 
-    def __init__(self, ledger: LedgerClient, port: int, dashboard_url: str | None = None) -> None:
+    def __init__(
+        self,
+        ledger: LedgerClient,
+        port: int,
+        call_actor: CallActor = _no_actors,
+        dashboard_url: str | None = None,
+    ) -> None:
         self.ledger = ledger
         self.port = port
         self.hub = Hub()
         self.throttle = Throttle()
         self.checking_password = asyncio.Lock()
         self.ready = asyncio.Event()
+        self._call_actor = call_actor
         self._dashboard_url = dashboard_url
 
     async def status(self) -> StatusOut:
         return self._status_of(await self.ledger.run(views.overview))
+
+    async def accept(self, chat: ChatIn) -> int | None:
+        uploads = [(file.id, file.name, file.media_type) for file in chat.files]
+        files = await self.ledger.read(describe_files, uploads) if uploads else ()
+        return await self.ledger.run(accept_message, chat.inbound(files))
+
+    async def console(self, agent: str, method: str, *arguments: object) -> Any:
+        """Calls a method of that agent's `Console`."""
+        await self.ledger.run(views.check_console_may_use, agent)
+        try:
+            return await self._call_actor(agent_topic(agent), method, *arguments)
+        except ConnectionError:
+            raise Unavailable(f"{agent} is not running.") from None
 
     async def follow_ledger(self) -> None:
         async for events in self.ledger.follow(WEB):
@@ -71,6 +103,8 @@ class Web:
                 self.hub.broadcast(
                     frames.Tasks(action="list", data=[TaskOut.model_validate(task) for task in tasks])
                 )
+            case QuestionChanged():
+                self.hub.question_changed(event)
             case BoardChanged():
                 self.hub.board_changed(event)
             case ConfigChanged():

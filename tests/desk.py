@@ -8,7 +8,7 @@ from agw_actors.domain.access import ADMIN
 from agw_actors.domain.events import Assignment, BoardDue, agent_topic
 from agw_actors.domain.messages import Chat, Inbound, Person
 from agw_actors.domain.rooms import room_id_of
-from agw_actors.domain.stream import End
+from agw_actors.domain.stream import Ask, End
 from agw_actors.domain.team import Status
 from agw_actors.settings.config import Config, ConfigFile
 from agw_actors.settings.home import Home
@@ -156,6 +156,13 @@ class Desk:
     def claim(self, name, where=None):
         turn = self.turn_of(name, where)
         return Claim(self.leases[name], turn.id, turn.attempt_key)
+
+    def ask(self, name, kind="permission", text="rm -rf build", id="ask_1"):
+        self.run(agent_reports.report_ask, self.claim(name), Ask(id, kind, text))
+
+    def park(self, name):
+        self.run(agent_reports.report_no_answer, self.claim(name))
+        self.finish(name, Result(End("cancelled"), arrived=True))
 
     def answer(self, name, text="done", where=None):
         self.finish(name, Result(End("completed", text), arrived=True), where)

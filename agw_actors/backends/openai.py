@@ -23,6 +23,14 @@ _DRAIN_SECONDS = 0.5
 _FAILURE_MARKS = ("Error:", "Error calling LLM:")  # How nanobot answers when its model failed.
 
 
+class _Model(Struct):
+    id: str
+
+
+class _Models(Struct):
+    data: list[_Model]
+
+
 class OpenAIBackend:
     traits: ClassVar[Traits] = Traits(
         keeps_sessions=False, needs=("endpoint",), takes=inline.TAKES, gives=("text", "reasoning", "usage")
@@ -50,6 +58,15 @@ class OpenAIBackend:
         except StatusError as error:
             if error.status not in _LISTS_NO_MODELS:
                 raise
+
+    async def doubt(self) -> str:
+        """Servers answer to names that they do not list, such as `qwen3` for `qwen3:latest`."""
+        async with self._server.request("GET", "/models") as response:
+            listed = [model.id for model in decode(await read_body(response), _Models).data]
+        wanted = self._options.get("model")
+        if wanted and listed and not any(wanted in (name, name.partition(":")[0]) for name in listed):
+            return f"the server does not list the model {wanted}; it has {excerpt(', '.join(listed))}"
+        return ""
 
     async def open_session(self, title: str) -> str:
         return uuid4().hex

@@ -111,6 +111,12 @@ class ShowsSessions(Protocol):
 
 
 @runtime_checkable
+class Doubts(Protocol):
+    async def doubt(self) -> str:
+        """For `agw doctor`: what looks wrong although the probe passes, if anything."""
+
+
+@runtime_checkable
 class Varies(Protocol):
     """For a type whose traits depend on the agent's settings."""
 

@@ -8,17 +8,21 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from agw_actors.domain.access import Asker
+from agw_actors.domain.messages import Attachment
 
 CardState = Literal["pending", "ready", "running", "completed", "failed", "cancelled"]
-Move = Literal["release", "hold", "start", "withdraw", "complete", "fail", "retry", "cancel", "replace"]
+Move = Literal[
+    "release", "hold", "start", "withdraw", "park", "complete", "fail", "retry", "cancel", "replace"
+]
 
 TRANSITIONS: dict[Move, tuple[tuple[CardState, ...], CardState]] = {
     "release": (("pending",), "ready"),  # All that it depends on is completed.
     "hold": (("ready",), "pending"),  # It has come to depend on something that is not.
     "start": (("ready",), "running"),
     "withdraw": (("running",), "ready"),  # Its backend turned out to be down, and never saw it.
+    "park": (("running",), "pending"),  # It waits for a person.
     "complete": (("running",), "completed"),
-    "fail": (("ready", "running"), "failed"),
+    "fail": (("pending", "ready", "running"), "failed"),
     "retry": (("failed", "cancelled"), "pending"),
     "cancel": (("pending", "ready", "running", "failed"), "cancelled"),
     "replace": (("pending", "ready", "running", "completed", "failed", "cancelled"), "cancelled"),
@@ -41,7 +45,9 @@ class Card(Struct, frozen=True, kw_only=True):
     own_revisions: int = 0  # How many of its earlier versions the agent replaced by itself.
     state: CardState = "pending"
     turn_id: int | None = None
+    parked: bool = False
     result: str | None = None  # The answer, or why it failed.
+    files: tuple[Attachment, ...] = ()
 
 
 Board = Sequence[Card]
@@ -61,7 +67,7 @@ def can(card: Card, move: Move) -> bool:
 def moved(card: Card, move: Move, **fields: Any) -> Card:
     if not can(card, move):
         raise ValueError(f"Card #{card.number} is {card.state}, so it cannot {move}.")
-    return replace(card, state=TRANSITIONS[move][1], **fields)
+    return replace(card, state=TRANSITIONS[move][1], **{"parked": False, **fields})
 
 
 def due_moves(board: Board) -> list[tuple[Card, Move]]:
@@ -76,7 +82,7 @@ def due_moves(board: Board) -> list[tuple[Card, Move]]:
 
 
 def is_unblocked(board: Board, card: Card) -> bool:
-    return all(board[number - 1].state == "completed" for number in card.depends_on)
+    return not card.parked and all(board[number - 1].state == "completed" for number in card.depends_on)
 
 
 def next_cards(board: Board, still_stopping: Collection[int] = ()) -> dict[str, Card]:

@@ -33,6 +33,7 @@ This room is a task, and you run its board. Split the goal into cards, one list 
   member's cards in your reply. A card is given the results of those that it comes after.
 - Cards are numbered in the order written. To redo or reassign one, add (replaces #3) to a new card.
 - When nothing more can run, you get the results. Open more cards, or write the summary with no @ in it."""
+_SENDING_FILES = "To send a file from your workspace, link to it in your answer: [name](attach:path)."
 _WORKING_ON_CARDS = (
     "This room is a task. When you are given a card, your answer is its result, so make it complete. "
     "If you cannot do it, start your answer with FAILED: and say why. "
@@ -41,7 +42,9 @@ _WORKING_ON_CARDS = (
 
 
 @lru_cache(maxsize=256)
-def briefing_for(roster: Roster, name: str, *, in_task: bool, offline: frozenset[str]) -> Briefing:
+def briefing_for(
+    roster: Roster, name: str, *, in_task: bool, offline: frozenset[str], sends_files: bool
+) -> Briefing:
     """Only the master of a task is told who is `offline`."""
     agent = roster.agents[name]
     runs_board = in_task and agent.is_master
@@ -56,6 +59,8 @@ def briefing_for(roster: Roster, name: str, *, in_task: bool, offline: frozenset
         }
         lines = "\n".join(_introduce(other, states.get(other.name)) for other in others)
         parts += [f"The other agents:\n{lines}", _RUNNING_A_BOARD if runs_board else _MENTIONS]
+    if sends_files:
+        parts.append(_SENDING_FILES)
     if in_task and not runs_board:
         parts.append(_WORKING_ON_CARDS)
     text = "\n\n".join(part.strip() for part in [*parts, _HOW_IT_WORKS])

@@ -80,6 +80,15 @@ _ROOM_COMMANDS = (
         "停止该成员在这里的工作及其委派的工作",
     ),
     ("cancelAll", "取消全部", _NOTHING, "stops all work here", "停止这里的全部工作"),
+    (
+        "answer",
+        "回答",
+        Phrase("<agent> <text>", "<成员> <内容>"),
+        "answers an agent's question",
+        "回答成员的问题",
+    ),
+    ("approve", "批准", Phrase("[id]", "[编号]"), "allows what an agent asks to do", "批准成员请求的操作"),
+    ("deny", "拒绝", Phrase("[id] [reason]", "[编号] [理由]"), "refuses it", "拒绝该操作"),
     ("new", "新会话", _ANY_AGENT, "starts fresh sessions here", "在这里开始新的会话"),
     ("board", "看板", _NOTHING, "shows the task's board", "查看任务的看板"),
     (

@@ -6,9 +6,10 @@ from msgspec import Struct
 
 from agw_actors.domain.board import Card
 from agw_actors.domain.limits import Limits
-from agw_actors.domain.messages import Message
+from agw_actors.domain.messages import Attachment, Message
 from agw_actors.domain.outbox import Delivery, Draft, LivePost
 from agw_actors.domain.prompts import Prompt
+from agw_actors.domain.questions import Question
 from agw_actors.domain.rooms import Room
 from agw_actors.domain.stream import Outcome, Tool
 from agw_actors.domain.tasks import TaskView
@@ -91,6 +92,7 @@ class Assignment(Struct, frozen=True, kw_only=True):
     session_id: str | None
     room_name: str
     prompt: Prompt
+    attachments: tuple[Attachment, ...]
     watchers: tuple[str, ...]  # The topics that get its previews.
 
 
@@ -100,9 +102,24 @@ class StopTurn(Struct, frozen=True):
     session_id: str | None
 
 
+class Decision(Struct, frozen=True):
+    """A person's answer to what a running turn has asked."""
+
+    attempt_key: str
+    ask_id: str
+    granted: bool
+    text: str
+
+
+class QuestionChanged(Struct, frozen=True):
+    action: Literal["new", "resolved", "cancelled", "rejected"]
+    question: Question
+
+
 class AgentConfigured(Struct, frozen=True):
     agent: Agent  # With its secrets.
     limits: Limits
+    secret_variables: frozenset[str]  # Those that any agent or channel takes a secret from.
 
 
 class Reconnect(Struct, frozen=True):
@@ -127,6 +144,8 @@ Event = (
     | ConfigChanged
     | Assignment
     | StopTurn
+    | Decision
+    | QuestionChanged
     | AgentConfigured
     | Delivery
     | Draft

@@ -22,5 +22,8 @@ class Limits(BaseModel):
     offline_seconds: PositiveFloat = Field(600, description="How long turns wait for a backend that is down.")
     card_offline_seconds: PositiveFloat = Field(86_400, description="The same for a card or a review.")
     silence_seconds: PositiveFloat = Field(600, description="How long a running turn may be silent.")
+    answer_seconds: PositiveFloat = Field(600, description="How long a turn waits for a person.")
+    parked_seconds: PositiveFloat = Field(86_400, description="How long its question can still be answered.")
+    joining_seconds: PositiveFloat = Field(300, description="How long a lone file waits for its message.")
     heartbeat_seconds: PositiveFloat = Field(60, description="How often each backend is probed.")
     pairing_seconds: PositiveFloat = Field(3_600, description="How long a pairing code works.")

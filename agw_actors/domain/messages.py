@@ -22,6 +22,13 @@ class Person(Struct, frozen=True):
     name: str
 
 
+class Attachment(Struct, frozen=True):
+    id: str  # The SHA-256 of its bytes.
+    name: str
+    media_type: str
+    size: int
+
+
 class Inbound(Struct, frozen=True, kw_only=True):
     """A person's message, parsed once at the edge."""
 
@@ -32,7 +39,8 @@ class Inbound(Struct, frozen=True, kw_only=True):
     mentions_bot: bool = False
     mentioned_people: tuple[str, ...] = ()  # Platform mentions, each written "@name" in the text.
     quoted_id: str | None = None
-    has_attachments: bool = False
+    files: tuple[Attachment, ...] = ()
+    has_attachments: bool = False  # Ones that its channel could not read.
 
     @property
     def in_private(self) -> bool:
@@ -52,6 +60,7 @@ class Message(Struct, frozen=True, kw_only=True):
     content: str
     created_at: float
     size: int = 0  # In characters. With it, a query can be bounded without reading any content.
+    files: tuple[Attachment, ...] = ()
     sender_id: str | None = None
     request_id: int | None = None
     turn_id: int | None = None

@@ -92,4 +92,5 @@ def split_history(agent: str, messages: Sequence[Message]) -> tuple[tuple[Uttera
 
 
 def spoken(message: Message) -> str:
-    return f"[{message.sender}] {message.content}"
+    attached = "".join(f"\n[Attached: {file.name}]" for file in message.files)
+    return f"[{message.sender}] {message.content}{attached}"

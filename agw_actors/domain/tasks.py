@@ -6,7 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from agw_actors.domain.access import Asker, Standing
-from agw_actors.domain.messages import Chat, Person
+from agw_actors.domain.messages import Attachment, Chat, Person
 from agw_actors.domain.rooms import room_id_of
 
 RequestEnd = Literal["completed", "failed", "cancelled", "paused"]
@@ -19,6 +19,7 @@ _MOST_WISHES = 6
 class Wish(Struct, frozen=True):
     asker: Asker
     text: str
+    files: tuple[Attachment, ...] = ()
 
 
 class Task(Struct, frozen=True, kw_only=True):

@@ -9,6 +9,10 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, field_validat
 
 VARIABLE = re.compile(r"\$\{(\w+)\}")
 _NAME = re.compile(r"\w(?:[\w.-]{0,38}\w)?")
+_NOT_FOR_BACKEND = {
+    *("is_master", "description", "instructions", "aliases", "max_parallel"),
+    *("only_chats", "only_people", "open_chats"),
+}
 
 
 def _check_name(name: str) -> str:
@@ -21,8 +25,13 @@ def _check_url(url: str) -> str:
     if not url or VARIABLE.search(url):
         return url
     parts = urlsplit(url)
-    if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0 or " " in url:
-        raise ValueError("must be an address that starts with http:// or https://")
+    if (
+        parts.scheme not in ("http", "https", "ws", "wss")
+        or not parts.hostname
+        or parts.port == 0
+        or " " in url
+    ):
+        raise ValueError("must be an address that starts with http://, https://, ws:// or wss://")
     if "@" in parts.netloc:
         raise ValueError("must hold no user name or password; those have settings of their own")
     return url.rstrip("/")
@@ -80,6 +89,11 @@ class Agent(Settings):
     only_chats: tuple[str, ...] = Field((), description="If given, the only chats that it serves.")
     only_people: tuple[str, ...] = Field((), description="If given, the only people that it serves.")
     open_chats: tuple[str, ...] = Field((), description="Chats whose members may use its tools.")
+
+    @property
+    def connection(self) -> dict[str, Any]:
+        """The settings that its backend is built from."""
+        return self.model_dump(exclude=_NOT_FOR_BACKEND)
 
     @property
     def names(self) -> tuple[str, ...]:

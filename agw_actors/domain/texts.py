@@ -36,9 +36,17 @@ DID_YOU_MEAN = Phrase(
     "Nobody is called {typed}. Did you mean @{agent}?", "没有叫 {typed} 的成员。你是想找 @{agent} 吗？"
 )
 NO_ATTACHMENTS = Phrase(
-    "Agents cannot see images, files or voice notes yet, only text.",
-    "成员暂时看不到图片、文件和语音，只能读文字。",
+    "Images, files and voice notes from this chat do not reach agents yet, only text.",
+    "这个聊天里的图片、文件和语音暂时到不了成员那里，只有文字可以。",
 )
+UNSEEN_FILES = Phrase(
+    "{agent} cannot see {names}, and was given only the name.", "{agent} 看不到 {names}，只拿到了文件名。"
+)
+UNSENT_FILES = Phrase(
+    "{agent} could not send {names}. A file must lie in its workspace, and have 30 MB at most.",
+    "{agent} 未能发送 {names}。文件必须在它的工作目录里，且不超过 30 MB。",
+)
+FILES_ON_WEB = Phrase("📎 {names} (on the web page)", "📎 {names}（请到网页查看）")
 NO_TEXT = Phrase("(no text)", "（没有文字）")
 TOO_LARGE = Phrase(
     "This message is too large: it has {size:,} bytes, and the limit is {limit:,}.",
@@ -79,18 +87,44 @@ SESSION_REPLACED = Phrase(
     "{agent} has a new session, which is given this room's history.",
     "{agent} 已换用新会话，并会得到本房间的历史记录。",
 )
-PERMISSION_REFUSED = Phrase(
-    "{agent} asked for permission, and was refused because AGW cannot ask for approvals yet:\n\n{text}",
-    "{agent} 请求了权限。AGW 暂不支持审批，已拒绝：\n\n{text}",
-)
-QUESTION_PASSED_ON = Phrase(
-    "{agent} has a question. Mention it to answer:\n\n{text}", "{agent} 有一个问题，请 @ 它来回答：\n\n{text}"
-)
 DRAFT_STOPPED = Phrase("(stopped)", "（已停止）")
 UNDELIVERED = Phrase(
     "A message from {sender} could not be sent to the chat: {cause}",
     "{sender} 的一条消息未能发到聊天里：{cause}",
 )
+
+# Waiting for a person
+ASKS_PERMISSION = Phrase(
+    "{agent} asks for permission:\n\n{text}\n\nSend `/approve {id}` or `/deny {id}`.",
+    "{agent} 请求批准：\n\n{text}\n\n请发送 `/批准 {id}` 或 `/拒绝 {id}`。",
+)
+ASKS_QUESTION = Phrase(
+    "{agent} asks (question {id}):\n\n{text}\n\nWrite to @{agent}, or send `/answer {agent} <text>`.",
+    "{agent} 提问（问题 {id}）：\n\n{text}\n\n请直接 @{agent} 回答，或发送 `/回答 {agent} <内容>`。",
+)
+MORE_IN_API = Phrase(
+    "**{count:,} more characters are not shown.** `/api/questions` has them.",
+    "**另有 {count:,} 个字符未显示。** 可在 `/api/questions` 查看。",
+)
+APPROVED = Phrase("{person} approved {agent}'s request {id}.", "{person} 批准了 {agent} 的请求 {id}。")
+DENIED = Phrase("{person} denied {agent}'s request {id}.", "{person} 拒绝了 {agent} 的请求 {id}。")
+PASSED_ON = Phrase("{agent} has your answer.", "已把你的回答交给 {agent}。")
+PARKED = Phrase(
+    "{agent} got no answer, so its turn was stopped and nothing was allowed. "
+    "An answer within {duration} takes the work up again.",
+    "{agent} 没有等到回答，本轮已停止，没有批准任何操作。{duration}内回答即可继续。",
+)
+UNANSWERED = Phrase("Nobody answered its question.", "没有人回答它的问题。")
+NOTHING_TO_ANSWER = Phrase("Nothing like that is waiting for an answer.", "没有等待回答的问题或请求。")
+NOT_YOURS_TO_ANSWER = Phrase(
+    "Only the person who asked, or an owner, can answer.", "只有发起人或所有者可以回答。"
+)
+WHICH_APPROVAL = Phrase("Say which, by its number: {ids}.", "请给出编号：{ids}。")
+ASKED_IN_SEVERAL = Phrase(
+    "{agent} has questions in several tasks. Answer in the task.",
+    "{agent} 在多个任务里都有问题，请进入任务再回答。",
+)
+STOPPED_QUESTIONS = Phrase("{count} parked", "已搁置的 {count} 项")
 
 # Access
 STRANGER = Phrase(

@@ -11,7 +11,7 @@ from agw_actors.domain.access import Asker
 # A running turn that is cancelled is `stopping`, and keeps its slot, until the backend has been told.
 TurnState = Literal["queued", "running", "stopping", "completed", "failed", "cancelled"]
 
-Purpose = Literal["talk", "card", "review"]
+Purpose = Literal["talk", "resume", "card", "review"]  # `resume` is talk that was parked.
 
 NO_REPLY = "NO_REPLY"
 
@@ -43,6 +43,10 @@ class Turn(Struct, frozen=True, kw_only=True):
     input_tokens: int | None = None
     output_tokens: int | None = None
     cost: float | None = None
+
+    @property
+    def is_for_board(self) -> bool:
+        return self.purpose in ("card", "review")
 
     @property
     def is_open(self) -> bool:

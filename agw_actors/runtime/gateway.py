@@ -40,8 +40,8 @@ class Gateway:
 
         self._web = await asyncio.to_thread(deploy)
 
-    async def supervise(self, on_change: Callable[[Overview], None]) -> None:
-        await Supervisor(self.ledger, self._home, on_change).serve()
+    async def supervise(self, environment: dict[str, str], on_change: Callable[[Overview], None]) -> None:
+        await Supervisor(self.ledger, self._home, environment, on_change).serve()
 
     async def close(self) -> None:
         """Stops accepting, then closes the database. Running turns are picked up at the next start."""

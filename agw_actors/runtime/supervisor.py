@@ -25,9 +25,16 @@ def start_actor(actor_class: type, name: str, *arguments: object) -> Any:
 
 
 class Supervisor:
-    def __init__(self, ledger: LedgerClient, home: Home, on_change: Callable[[Overview], None]) -> None:
+    def __init__(
+        self,
+        ledger: LedgerClient,
+        home: Home,
+        environment: dict[str, str],
+        on_change: Callable[[Overview], None],
+    ) -> None:
         self._ledger = ledger
         self._home = home
+        self._environment = environment
         self._on_change = on_change
         self._actors: dict[str, Any] = {}
 
@@ -39,19 +46,14 @@ class Supervisor:
                 self._on_change(team)
 
     async def _reconcile(self, team: Overview) -> None:
-        kinds: list[tuple[Any, Callable[[str], str], type]] = [
-            (team.agents, agent_topic, AgentActor),
-            (team.channels, channel_topic, ChannelActor),
-        ]
-        wanted = {
-            topic_of(view.settings.name): (actor_class, view.settings.name)
-            for views, topic_of, actor_class in kinds
-            for view in views
-            if view.settings.enabled
-        }
-        for topic, (actor_class, name) in wanted.items():
+        wanted: dict[str, tuple[type, tuple[object, ...]]] = {}
+        for name in (view.settings.name for view in team.agents if view.settings.enabled):
+            wanted[agent_topic(name)] = (AgentActor, (name, self._home, self._environment))
+        for name in (view.settings.name for view in team.channels if view.settings.enabled):
+            wanted[channel_topic(name)] = (ChannelActor, (name, self._home))
+        for topic, (actor_class, arguments) in wanted.items():
             if topic not in self._actors:
-                self._actors[topic] = start_actor(actor_class, topic, name, self._home)
+                self._actors[topic] = start_actor(actor_class, topic, *arguments)
         await asyncio.gather(*(self._retire(topic) for topic in self._actors.keys() - wanted.keys()))
 
     async def _retire(self, topic: str) -> None:

@@ -37,6 +37,14 @@ class Home:
     def logs(self) -> Path:
         return self.path / "logs"
 
+    def agent(self, name: str) -> Path:
+        """Private to that agent's adapter."""
+        return self.path / "agents" / name
+
+    def workspace(self, name: str) -> Path:
+        """An agent's default one. It is outside the home, which agents have no business in."""
+        return self.path.with_name(f"{self.path.name}-workspaces") / name
+
     @property
     def ray(self) -> Path:
         """What Ray's own processes take for the user's home."""

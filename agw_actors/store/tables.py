@@ -4,6 +4,7 @@ from msgspec import Struct
 
 from agw_actors.domain.messages import Chat
 from agw_actors.domain.outbox import Delivery, Draft, LivePost, Sent
+from agw_actors.domain.questions import Question
 from agw_actors.domain.rooms import Binding, Room
 from agw_actors.domain.roster import Roster
 from agw_actors.domain.tasks import Ending, Follower, Task
@@ -56,6 +57,13 @@ class Store:
         self.tasks = LiveTable(database, "tasks", Task)
         self.followers = LiveTable(database, "followers", Follower)
         self.cards = Cards(database)
+        self.questions = LiveTable(
+            database,
+            "questions",
+            Question,
+            load="WHERE state != 'closed' ORDER BY id",
+            stays=lambda q: q.state != "closed",
+        )
         self.endings = Table(database, "endings", Ending)
         self.live_posts = LiveTable(database, "live_posts", LivePost)
         self.outbox = LiveTable(database, "outbox", Delivery)

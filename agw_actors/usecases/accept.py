@@ -30,7 +30,7 @@ def accept_message(tx: Transaction, inbound: Inbound) -> int | None:
 
 def _from_web(tx: Transaction, inbound: Inbound, room_id: str) -> int:
     room = tx.room(room_id)
-    if not inbound.text:
+    if not (inbound.text or inbound.files):
         raise Invalid("The message is empty.")
     if (size := inbound.size) > tx.limits.message_bytes:
         raise TooLarge(texts.TOO_LARGE("en", size=size, limit=tx.limits.message_bytes))
@@ -55,7 +55,7 @@ def _take(tx: Transaction, inbound: Inbound, here: Room, asker: Asker, quoted: S
         room = current if invocation.command and invocation.command.in_task else here
         room = rooms.note_language(tx, room, inbound.text, invocation)
         content, heard = commands.as_transcribed(invocation, inbound.text)
-        request = store_request(tx, room, asker, content, heard=heard)
+        request = store_request(tx, room, asker, content, heard=heard, files=inbound.files)
         commands.run(tx, request, invocation)
         return request.id
     quoted_room = tx.store.rooms[quoted.room_id] if quoted else None

@@ -1,6 +1,5 @@
 """What an agent's actor tells the ledger. A repeated or stale report changes nothing."""
 
-import re
 from typing import Literal
 
 from msgspec import Struct
@@ -8,23 +7,25 @@ from msgspec.structs import asdict, replace
 
 from agw_actors.domain import texts
 from agw_actors.domain.errors import Superseded
-from agw_actors.domain.events import BOARD, WEB, AgentConfigured, Assignment, BoardDue, StopTurn
-from agw_actors.domain.messages import storable
+from agw_actors.domain.events import BOARD, WEB, AgentConfigured, Assignment, BoardDue, Decision, StopTurn
+from agw_actors.domain.messages import Attachment, storable
 from agw_actors.domain.stream import Ask, End
 from agw_actors.domain.team import Agent, Status
 from agw_actors.domain.turns import Turn, is_no_reply
+from agw_actors.settings.environment import variables_in
 from agw_actors.store.tables import Lease
 from agw_actors.usecases import mailboxes
 from agw_actors.usecases.answers import follow_up
 from agw_actors.usecases.cards import move_card, running_card
 from agw_actors.usecases.leases import check_lease, holder_of, set_status
 from agw_actors.usecases.prompting import binding_of
+from agw_actors.usecases.question_states import close_questions_of
+from agw_actors.usecases.questions import decision_on, park_turn, raise_question
 from agw_actors.usecases.transaction import Transaction
 from agw_actors.usecases.transcript import Request, notify, store_answer
 
 _SILENT_TURNS_PER_SESSION = 2
 _BEYOND_BELIEF = 10**15
-_LONGEST_ASK = 2_000
 
 
 class Claim(Struct, frozen=True):
@@ -41,6 +42,8 @@ class Result(Struct, frozen=True):
     silent: bool = False
     first_token_at: float | None = None
     used_tools: bool = False
+    files: tuple[Attachment, ...] = ()
+    unsent_files: tuple[str, ...] = ()
 
 
 class Setback(Struct, frozen=True):
@@ -54,10 +57,18 @@ class OpenWork(Struct, frozen=True):
     configured: AgentConfigured
     assignments: list[Assignment]
     stops: list[StopTurn]
+    decisions: list[Decision]
 
 
 def configuration_of(tx: Transaction, name: str) -> AgentConfigured:
-    return AgentConfigured(Agent.model_validate(tx.store.agents.revealed(name)), tx.limits)
+    # Only the secret fields' values are wanted, but a channel's are known to its type alone.
+    agents = [
+        getattr(agent, field) for agent in tx.store.roster.agents.values() for field in agent.secret_fields
+    ]
+    channels = [value for row in tx.store.channels for value in row.settings.values()]
+    return AgentConfigured(
+        Agent.model_validate(tx.store.agents.revealed(name)), tx.limits, variables_in(agents + channels)
+    )
 
 
 def resume_agent(tx: Transaction, lease: Lease) -> OpenWork:
@@ -69,6 +80,7 @@ def resume_agent(tx: Transaction, lease: Lease) -> OpenWork:
         configuration_of(tx, name),
         [mailboxes.assignment_for(tx, turn) for turn in mailbox if turn.state == "running"],
         [mailboxes.stop_order(turn) for turn in mailbox if turn.state == "stopping"],
+        [decision_on(tx, q) for q in tx.store.questions if q.agent == name and q.state == "answered"],
     )
 
 
@@ -89,15 +101,23 @@ def bind_session(tx: Transaction, claim: Claim, session_id: str) -> None:
     if turn := _claimed(tx, claim):
         tx.store.turns.change(turn, session_id=session_id)
         binding = binding_of(tx, turn.room_id, turn.agent)
-        if turn.purpose != "talk" or turn.cause_id > binding.since_id:  # Or `/new` came in between.
+        if turn.is_for_board or turn.cause_id > binding.since_id:  # Or `/new` came in between.
             tx.store.bindings.add(replace(binding.without_session(), session_id=session_id))
 
 
-def report_refusal(tx: Transaction, claim: Claim, ask: Ask) -> None:
-    turn = _claimed(tx, claim)
-    if turn and tx.store.receipts.is_first(f"ask:{turn.id}/{ask.id}", tx.now):
-        phrase = texts.PERMISSION_REFUSED if ask.kind == "permission" else texts.QUESTION_PASSED_ON
-        notify(tx, Request.behind(tx, turn), phrase, agent=turn.agent, text=_fenced(ask.text[:_LONGEST_ASK]))
+def report_ask(tx: Transaction, claim: Claim, ask: Ask) -> None:
+    if (turn := _claimed(tx, claim)) and turn.state == "running":
+        raise_question(tx, turn, ask)
+
+
+def report_no_answer(tx: Transaction, claim: Claim) -> None:
+    if turn := _claimed(tx, claim):
+        park_turn(tx, turn)
+
+
+def report_unseen(tx: Transaction, claim: Claim, names: list[str]) -> None:
+    if (turn := _claimed(tx, claim)) and tx.store.receipts.is_first(f"unseen:{turn.id}", tx.now):
+        notify(tx, Request.behind(tx, turn), texts.UNSEEN_FILES, agent=turn.agent, names=", ".join(names))
 
 
 def finish_turn(tx: Transaction, claim: Claim, result: Result) -> None:
@@ -111,7 +131,10 @@ def finish_turn(tx: Transaction, claim: Claim, result: Result) -> None:
     if turn.state == "stopping":
         mailboxes.end_turn(tx, turn, "cancelled", **measures)
     elif cause is None:
-        answer = None if is_no_reply(end.text) else store_answer(tx, request, turn, end.text)
+        has_answer = result.files or not is_no_reply(end.text)
+        answer = store_answer(tx, request, turn, end.text, result.files) if has_answer else None
+        if result.unsent_files:
+            notify(tx, request, texts.UNSENT_FILES, agent=turn.agent, names=", ".join(result.unsent_files))
         mailboxes.end_turn(tx, turn, "completed", answered=answer is not None, **measures)
         follow_up(tx, request, turn, answer)
     elif _is_worth_retrying(tx, turn, result):
@@ -133,6 +156,7 @@ def retry_turn(tx: Transaction, claim: Claim, setback: Setback) -> None:
         cause = texts.KEPT_BREAKING(tx.language(request.room), count=interruptions)
         finish_turn(tx, claim, Result(End("cancelled", error=cause)))
         return
+    close_questions_of(tx, turn, for_good=False)
     blocked_since = turn.blocked_since if setback.kind == "unreachable" else None
     tx.store.turns.change(turn, state="queued", interruptions=interruptions, blocked_since=blocked_since)
     tx.emit(WEB, mailboxes.turn_event(turn, "queued", position=1))
@@ -167,17 +191,18 @@ def _why_failed(tx: Transaction, request: Request, result: Result) -> str | None
         return texts.SILENT(language, duration=texts.duration(language, tx.limits.silence_seconds))
     if result.end.outcome != "completed":
         return result.end.error or texts.STOPPED_ELSEWHERE(language)
-    return None if result.end.text.strip() else texts.EMPTY_ANSWER(language)
+    return None if result.end.text.strip() or result.files else texts.EMPTY_ANSWER(language)
 
 
 def _is_worth_retrying(tx: Transaction, turn: Turn, result: Result) -> bool:
     """Nobody watches a board, so its turns are tried again, unless the first try may have done something."""
-    if turn.purpose == "talk" or turn.failures + 1 >= tx.limits.attempts:
+    if not turn.is_for_board or turn.failures + 1 >= tx.limits.attempts:
         return False
     return result.end.outcome != "cancelled" and not (result.silent or result.used_tools)
 
 
 def _try_again_later(tx: Transaction, request: Request, turn: Turn, cause: str) -> None:
+    close_questions_of(tx, turn, for_good=False)
     not_before = tx.now + tx.limits.retry_seconds * 2**turn.failures
     tx.store.turns.change(turn, state="queued", failures=turn.failures + 1, not_before=not_before)
     tx.emit(WEB, mailboxes.turn_event(turn, "queued", position=1))
@@ -201,9 +226,3 @@ def _update_binding(tx: Transaction, request: Request, turn: Turn, result: Resul
 def _replace_session(tx: Transaction, request: Request, turn: Turn) -> None:
     tx.store.bindings.add(binding_of(tx, turn.room_id, turn.agent).without_session())
     notify(tx, request, texts.SESSION_REPLACED, agent=turn.agent)
-
-
-def _fenced(text: str) -> str:
-    """An agent's words inside AGW's own notice must not be able to pass for AGW's."""
-    fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 3)
-    return f"{fence}\n{text}\n{fence}"

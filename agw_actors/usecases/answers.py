@@ -35,7 +35,13 @@ def follow_up(tx: Transaction, request: Request, turn: Turn, answer: Message | N
 
 def _conclude_card(tx: Transaction, request: Request, card: Card, answer: Message | None) -> None:
     text = answer.content if answer else ""
-    move_card(tx, card, "fail" if says_failed(text) else "complete", result=text)
+    move_card(
+        tx,
+        card,
+        "fail" if says_failed(text) else "complete",
+        result=text,
+        files=answer.files if answer else (),
+    )
     if answer is None or (brief := read_revision(text, tx.store.roster, card.agent)) is None:
         return
     if card.own_revisions >= tx.limits.own_revisions:
@@ -51,7 +57,7 @@ def _conclude_card(tx: Transaction, request: Request, card: Card, answer: Messag
 
 
 def _take_plan(tx: Transaction, request: Request, turn: Turn, answer: Message) -> None:
-    answers_person = turn.purpose == "talk" and not turn.delegators
+    answers_person = not turn.is_for_board and not turn.delegators
     board = tx.store.cards.board(turn.room_id)
     opened: list[Card] = []
     error = None

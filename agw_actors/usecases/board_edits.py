@@ -12,6 +12,7 @@ from agw_actors.domain.errors import Conflict, NotFound
 from agw_actors.domain.messages import storable
 from agw_actors.usecases import jobs, mailboxes
 from agw_actors.usecases.cards import save_cards, wake_board
+from agw_actors.usecases.question_states import close_stale_questions
 from agw_actors.usecases.transaction import Transaction
 from agw_actors.usecases.transcript import Request
 
@@ -111,7 +112,7 @@ def _run_again(tx: Transaction, request: Request, board: Board, card: Card) -> l
     if rules.can(card, "retry"):
         card = rules.moved(card, "retry", result=None)
     card = rules.following_replacements(board, card)
-    card = replace(card, asker=request.asker)  # Whoever changes a card answers for it.
+    card = replace(card, asker=request.asker, parked=False)  # Whoever changes a card answers for it.
     _save_if_runnable(tx, board, [*board[: card.number - 1], card, *board[card.number :]], [card])
     jobs.drive(tx, request, card.number, takes_over=False)
     return [tx.store.cards.card(card.room_id, card.number)]
@@ -135,6 +136,7 @@ def _save(tx: Transaction, room_id: str, cards: list[Card]) -> None:
     mailboxes.cancel_turns(
         tx, [turn for turn, card in turns if card.state == "cancelled" or card.agent != turn.agent]
     )
+    close_stale_questions(tx, room_id)
     wake_board(tx, room_id)
 
 

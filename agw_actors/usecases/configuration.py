@@ -24,6 +24,11 @@ def change_config(tx: Transaction, changes: dict[str, Any]) -> WebSettings:
     tx.gateway.config = tx.gateway.config_file.change(changes)
     tx.limits = tx.gateway.config.limits
     tx.emit(WEB, ConfigChanged())
+    reconfigure_agents(tx)
+    return web_settings(tx)
+
+
+def reconfigure_agents(tx: Transaction) -> None:
+    """All of them, because one's secret variable must be hidden from the others' programs."""
     for agent in tx.store.roster.enabled:
         tx.emit(agent_topic(agent.name), configuration_of(tx, agent.name))
-    return web_settings(tx)

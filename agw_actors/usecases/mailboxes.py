@@ -26,6 +26,7 @@ from agw_actors.domain.team import Agent
 from agw_actors.domain.turns import Turn, place_in_queue, startable
 from agw_actors.usecases import cards
 from agw_actors.usecases.prompting import binding_of, briefing_of, prompt_for
+from agw_actors.usecases.question_states import close_question, close_questions_of, hand_over_late_answers
 from agw_actors.usecases.transaction import STARTING, Transaction
 from agw_actors.usecases.transcript import Request, chats_of, enqueue, notify, post_for, say, settle
 
@@ -78,7 +79,7 @@ def hold_turns(tx: Transaction, name: str) -> None:
     told = {turn.room_id for turn in mailbox if turn.blocked_since is not None}
     for turn in mailbox:
         request = Request.behind(tx, turn)
-        patience = tx.limits.offline_seconds if turn.purpose == "talk" else tx.limits.card_offline_seconds
+        patience = tx.limits.card_offline_seconds if turn.is_for_board else tx.limits.offline_seconds
         if turn.blocked_since is None:
             tx.store.turns.change(turn, blocked_since=tx.now)
             if turn.room_id not in told:
@@ -95,12 +96,15 @@ def cancel_turns(tx: Transaction, turns: Iterable[Turn]) -> None:
         if turn.state == "queued":
             end_turn(tx, turn, "cancelled")
         elif turn.state == "running":
-            tx.store.turns.change(turn, state="stopping")
+            close_questions_of(tx, tx.store.turns.change(turn, state="stopping"), for_good=True)
             tx.emit(agent_topic(turn.agent), stop_order(turn))
 
 
 def dismiss(tx: Transaction, name: str, reason: texts.Phrase) -> None:
     """Ends all of an agent's turns without waiting for its actor, which is about to go."""
+    for question in tx.store.questions:
+        if question.agent == name:
+            close_question(tx, question)
     told = set()
     for turn in tx.store.turns.mailbox(name):
         if turn.state == "running":
@@ -125,6 +129,7 @@ def end_turn(tx: Transaction, turn: Turn, outcome: Outcome, *, answered: bool = 
     if tx.store.rooms[turn.room_id].kind != "default":  # Any chat may have followed it when the turn began.
         for channel in tx.store.channels.masked:
             tx.emit(channel_topic(channel), event)
+    close_questions_of(tx, turn, for_good=True)
     cards.note_end(tx, turn, fields.get("error"))
     tx.defer(settle, turn.room_id, turn.request_id)
     for draft in tx.store.drafts:
@@ -134,6 +139,7 @@ def end_turn(tx: Transaction, turn: Turn, outcome: Outcome, *, answered: bool = 
 
 
 def assignment_for(tx: Transaction, turn: Turn) -> Assignment:
+    prompt, attachments = prompt_for(tx, turn)
     return Assignment(
         room_id=turn.room_id,
         turn_id=turn.id,
@@ -141,7 +147,8 @@ def assignment_for(tx: Transaction, turn: Turn) -> Assignment:
         attempt_key=turn.attempt_key or "",
         session_id=turn.session_id,
         room_name=tx.store.rooms[turn.room_id].name,
-        prompt=prompt_for(tx, turn),
+        prompt=prompt,
+        attachments=attachments,
         watchers=_watchers(drafts_for(tx, turn)),
     )
 
@@ -181,6 +188,7 @@ def _start(tx: Transaction, turn: Turn) -> None:
         not_before=None,
     )
     cards.note_start(tx, turn)
+    hand_over_late_answers(tx, turn)
     tx.emit(agent_topic(turn.agent), assignment_for(tx, turn))
     tx.emit(WEB, turn_event(turn, "started"))
     for draft in drafts_for(tx, turn):

@@ -1,12 +1,13 @@
 """Putting a turn's prompt together from its binding and its room's transcript."""
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from agw_actors.domain.access import ADMIN, Asker
-from agw_actors.domain.board import Card
+from agw_actors.domain.attachments import MOST_FILES
 from agw_actors.domain.board_prompts import board_state, card_prompt, review_prompt, sources_of, under_review
 from agw_actors.domain.briefing import Briefing, briefing_for
-from agw_actors.domain.messages import Message, Person
+from agw_actors.domain.messages import Attachment, Message, Person
 from agw_actors.domain.prompts import (
     BYSTANDER,
     Prompt,
@@ -17,9 +18,11 @@ from agw_actors.domain.prompts import (
     spoken,
     within_budget,
 )
+from agw_actors.domain.questions import late_answer
 from agw_actors.domain.rooms import Binding
 from agw_actors.domain.turns import Turn
 from agw_actors.store.messages import NEWEST
+from agw_actors.usecases.question_states import questions_of
 from agw_actors.usecases.transaction import STARTING, Transaction
 
 
@@ -36,44 +39,66 @@ def briefing_of(tx: Transaction, turn: Turn) -> Briefing:
     offline = frozenset(
         name for name, status in statuses.items() if status.state == "offline" and status != STARTING
     )
-    return briefing_for(roster, turn.agent, in_task=in_task, offline=offline)
+    traits = tx.traits(turn.agent)
+    sends_files = traits.runs_tools and (traits.starts_program or bool(roster.agents[turn.agent].workspace))
+    return briefing_for(roster, turn.agent, in_task=in_task, offline=offline, sends_files=sends_files)
 
 
-def prompt_for(tx: Transaction, turn: Turn) -> Prompt:
+def prompt_for(tx: Transaction, turn: Turn) -> tuple[Prompt, tuple[Attachment, ...]]:
     binding = binding_of(tx, turn.room_id, turn.agent)
     keeps_sessions = tx.traits(turn.agent).keeps_sessions
-    asked, quoted = _what_is_asked(tx, turn)
-    up_to = turn.cause_id - (turn.purpose == "talk")
-    earlier = _earlier(
-        tx, turn, binding, up_to, remembers=keeps_sessions and binding.briefing_digest is not None
-    )
-    quoted_turns = {card.turn_id for card in quoted if card.turn_id}
-    earlier = [message for message in earlier if message.turn_id not in quoted_turns]
+    asked = _board_work(tx, turn) if turn.is_for_board else _talk(tx, turn)
+    late = [late_answer(question) for question in questions_of(tx, turn) if question.state == "owed"]
+    remembers = keeps_sessions and binding.briefing_digest is not None
+    earlier = _earlier(tx, turn, binding, turn.cause_id - (not turn.is_for_board), remembers=remembers)
+    earlier = [message for message in earlier if message.turn_id not in asked.quoted_turns]
     earlier = _with_bystanders_marked(tx, turn, within_budget(earlier, tx.limits.context_characters))
     history, unseen = ((), earlier) if keeps_sessions else split_history(turn.agent, earlier)
+    text = "\n\n".join(filter(None, [asked.text, *late]))
     briefing = briefing_of(tx, turn)
-    return Prompt(
+    prompt = Prompt(
         briefing=briefing.text,
         briefed=binding.briefing_digest == briefing.digest,
         history=history,
         text=prompt_text(
-            unseen, asked, interrupted=turn.interruptions > 0, preface=_board_for_master(tx, turn)
+            unseen, text, interrupted=turn.interruptions > 0, preface=_board_for_master(tx, turn)
         ),
     )
+    return prompt, tuple(dict.fromkeys(asked.files))[:MOST_FILES]
 
 
-def _what_is_asked(tx: Transaction, turn: Turn) -> tuple[str, list[Card]]:
-    """And the cards whose results that quotes, so that they are not told twice."""
-    if turn.purpose == "talk":
-        [cause] = tx.store.messages.heard(turn.room_id, after=turn.cause_id - 1, up_to=turn.cause_id, limit=1)
-        return spoken(cause), []
+class _Asked(Struct, frozen=True):
+    text: str = ""
+    files: tuple[Attachment, ...] = ()
+    quoted_turns: frozenset[int] = frozenset()  # Their answers are in the text, and need no second telling.
+
+
+def _talk(tx: Transaction, turn: Turn) -> _Asked:
+    """A person's files go on to those to whom the work is delegated."""
+    if turn.purpose == "resume":
+        return _Asked()
+    messages = [
+        message
+        for message_id in dict.fromkeys((turn.cause_id, turn.request_id))
+        for message in tx.store.messages.heard(turn.room_id, after=message_id - 1, up_to=message_id, limit=1)
+    ]
+    return _Asked(spoken(messages[0]), tuple(file for message in messages for file in message.files))
+
+
+def _board_work(tx: Transaction, turn: Turn) -> _Asked:
     task, board = tx.store.tasks[turn.room_id], tx.store.cards.board(turn.room_id)
     # The goal reads as an order, so it holds only the words of those whom this agent serves.
     task = replace(task, goal=tuple(wish for wish in task.goal if tx.serves(turn.agent, wish.asker)))
     if turn.card is None:
-        return review_prompt(task, board, tx.limits.result_characters), under_review(task, board)
-    card = board[turn.card - 1]
-    return card_prompt(task, board, card, tx.limits.result_characters), sources_of(board, card)
+        quoted = under_review(task, board)
+        text = review_prompt(task, board, tx.limits.result_characters)
+    else:
+        quoted = sources_of(board, board[turn.card - 1])
+        text = card_prompt(task, board, board[turn.card - 1], tx.limits.result_characters)
+    files = [file for card in quoted for file in card.files] + [
+        file for wish in task.goal for file in wish.files
+    ]
+    return _Asked(text, tuple(files), frozenset(card.turn_id for card in quoted if card.turn_id))
 
 
 def _earlier(tx: Transaction, turn: Turn, binding: Binding, up_to: int, *, remembers: bool) -> list[Message]:
@@ -90,7 +115,7 @@ def _earlier(tx: Transaction, turn: Turn, binding: Binding, up_to: int, *, remem
 
 def _board_for_master(tx: Transaction, turn: Turn) -> str:
     task = tx.store.tasks.get(turn.room_id)
-    if task is None or turn.purpose != "talk" or not tx.store.roster.agents[turn.agent].is_master:
+    if task is None or turn.is_for_board or not tx.store.roster.agents[turn.agent].is_master:
         return ""
     board = tx.store.cards.board(turn.room_id)
     return board_state(task, board) if board else ""

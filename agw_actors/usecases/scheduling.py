@@ -5,6 +5,7 @@ from agw_actors.domain.board import Card, is_at_rest
 from agw_actors.domain.tasks import Task
 from agw_actors.usecases import jobs, mailboxes
 from agw_actors.usecases.cards import move_card, startable_cards, wake_board
+from agw_actors.usecases.questions import waiting_questions
 from agw_actors.usecases.transaction import Transaction
 from agw_actors.usecases.transcript import Request
 
@@ -15,15 +16,17 @@ def boards_at_work(tx: Transaction) -> set[str]:
 
 
 def advance_board(tx: Transaction, room_id: str) -> float | None:
-    """Starts all that can start. Returns the seconds until a retry is due, if one is."""
+    """Starts all that can start. Returns the seconds until a retry or an expiry is due, if one is."""
+    parked = [q for q in waiting_questions(tx, room_id) if q.state == "parked" and q.purpose != "resume"]
     for agent in {turn.agent for turn in tx.store.turns.open_in(room_id) if turn.not_before}:
         mailboxes.start_turns(tx, agent)
     for card in startable_cards(tx, room_id).values():
         _offer(tx, card)
     task, turns = tx.store.tasks[room_id], tx.store.turns.open_in(room_id)
-    if task.status == "running" and not turns and is_at_rest(tx.store.cards.board(room_id)):
+    if task.status == "running" and not (turns or parked) and is_at_rest(tx.store.cards.board(room_id)):
         _conclude_round(tx, task)
     waits = [turn.not_before - tx.now for turn in turns if turn.not_before]
+    waits += [question.created_at + tx.limits.parked_seconds - tx.now for question in parked]
     return min((wait for wait in waits if wait > 0), default=None)
 
 

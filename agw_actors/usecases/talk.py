@@ -2,29 +2,63 @@
 
 from agw_actors.domain import texts
 from agw_actors.domain.access import Asker
-from agw_actors.domain.messages import Inbound, storable
+from agw_actors.domain.messages import Attachment, Inbound, storable
 from agw_actors.domain.rooms import Room
 from agw_actors.domain.routing import Route
 from agw_actors.domain.tasks import Wish, goal_with
+from agw_actors.store.messages import NEWEST
 from agw_actors.usecases import jobs, mailboxes, rooms
+from agw_actors.usecases.questions import answer_question, waiting_questions
 from agw_actors.usecases.transaction import Transaction
 from agw_actors.usecases.transcript import Request, notify, store_request
+
+_LOOK_BACK = 50
 
 
 def take_talk(tx: Transaction, inbound: Inbound, room: Room, asker: Asker, routed: Route) -> int:
     room = rooms.note_language(tx, room, inbound.text, None)
-    content = inbound.text or texts.NO_TEXT(tx.language(room))
-    request = store_request(tx, room, asker, content, heard=bool(inbound.text), ignored=routed.unrouted)
-    task = tx.store.tasks.get(room.id)
-    if task and tx.store.roster.master in routed.agents:
-        if not (task.status == "running" and jobs.has_plan(tx, task)):
-            tx.store.tasks.change(task, goal=goal_with(task.goal, Wish(asker, storable(content))))
-        if task.status in ("idle", "done"):
-            jobs.drive(tx, request, len(tx.store.cards.board(task.id)) + 1)
+    files = (*_files_sent_ahead(tx, room, asker), *inbound.files) if routed.agents else inbound.files
+    content = inbound.text or ("" if files else texts.NO_TEXT(tx.language(room)))
+    heard = bool(inbound.text or files)
+    request = store_request(tx, room, asker, content, heard=heard, files=files, ignored=routed.unrouted)
     _explain(tx, request, inbound, routed)
     for agent in routed.agents:
-        mailboxes.give_turn(tx, request, agent, request.id)
+        if not _answers_question(tx, request, agent.name, content):
+            if agent.is_master:
+                _add_to_goal(tx, request, Wish(asker, storable(content), files))
+            mailboxes.give_turn(tx, request, agent, request.id)
     return request.id
+
+
+def _files_sent_ahead(tx: Transaction, room: Room, asker: Asker) -> list[Attachment]:
+    """Those that the person has just sent alone, since last writing here."""
+    files: list[Attachment] = []
+    for message in reversed(tx.store.messages.heard(room.id, after=0, up_to=NEWEST, limit=_LOOK_BACK)):
+        if message.sender_id == asker.person.id:
+            if message.content or message.created_at < tx.now - tx.limits.joining_seconds:
+                break
+            files[:0] = message.files
+    return files
+
+
+def _answers_question(tx: Transaction, request: Request, agent: str, text: str) -> bool:
+    for question in waiting_questions(tx, request.room.id):
+        is_for_them = question.agent == agent and tx.may_act_for(request.asker, question.asker)
+        if is_for_them and question.ask.kind == "question":
+            leading = next((m for m in tx.store.roster.finder.mentions(text) if m.start == 0), None)
+            answer = text[leading.end :].lstrip(":：,，").strip() if leading else text
+            answer_question(tx, request, question, granted=True, answer=answer or text)
+            return True
+    return False
+
+
+def _add_to_goal(tx: Transaction, request: Request, wish: Wish) -> None:
+    if (task := tx.store.tasks.get(request.room.id)) is None:
+        return
+    if not (task.status == "running" and jobs.has_plan(tx, task)):
+        tx.store.tasks.change(task, goal=goal_with(task.goal, wish))
+    if task.status in ("idle", "done"):
+        jobs.drive(tx, request, len(tx.store.cards.board(task.id)) + 1)
 
 
 def _explain(tx: Transaction, request: Request, inbound: Inbound, routed: Route) -> None:

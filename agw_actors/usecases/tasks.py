@@ -14,6 +14,7 @@ from agw_actors.usecases import jobs, mailboxes
 from agw_actors.usecases.board_edits import cancel_cards
 from agw_actors.usecases.board_views import announce_board, task_view
 from agw_actors.usecases.cards import save_cards
+from agw_actors.usecases.question_states import close_question
 from agw_actors.usecases.rooms import add_room
 from agw_actors.usecases.talk import take_talk
 from agw_actors.usecases.transaction import Transaction
@@ -97,6 +98,9 @@ def delete_task(tx: Transaction, task_id: str) -> None:
         tx, task_id, [card for card in tx.store.cards.board(task_id) if card.state in rules.UNFINISHED]
     )
     mailboxes.cancel_turns(tx, tx.store.turns.open_in(task_id))
+    for question in tx.store.questions:
+        if question.room_id == task_id:
+            close_question(tx, question)
     jobs.close(tx, task, "paused" if task.status == "running" else task.status, "cancelled")
     for follower in tx.store.followers:
         if follower.task_id == task_id:

@@ -14,6 +14,7 @@ from agw_actors.settings.secrets import MASK
 from agw_actors.store.settings import SettingsTable
 from agw_actors.usecases import mailboxes
 from agw_actors.usecases.agent_reports import configuration_of
+from agw_actors.usecases.configuration import reconfigure_agents
 from agw_actors.usecases.leases import announce_team, set_status, void_lease
 from agw_actors.usecases.transaction import Transaction
 
@@ -56,6 +57,8 @@ def change_agent(tx: Transaction, name: str, changes: dict[str, Any]) -> None:
         for binding in tx.store.bindings:
             if binding.agent == name:
                 tx.store.bindings.add(binding.without_session())
+    if configuration_of(tx, name).agent.connection != agent.connection:
+        set_status(tx, agent_topic(name), None)
     _save_agent(tx, agent)
     mailboxes.start_turns(tx, name)
 
@@ -75,6 +78,7 @@ def add_channel(tx: Transaction, fields: dict[str, Any], settings_types: Setting
     if channel.name in tx.store.channels.masked:
         raise Conflict(f"There is already a channel called {channel.name}.")
     tx.store.channels.save(channel, tx.now)
+    tx.defer(reconfigure_agents)
     announce_team(tx)
     return channel.name
 
@@ -85,6 +89,7 @@ def change_channel(
     channel = _checked_channel(tx, _changed(tx.store.channels, "channel", name, changes), settings_types)
     before = tx.store.channels.revealed(name)
     tx.store.channels.save(channel, tx.now)
+    tx.defer(reconfigure_agents)
     connection = channel.model_dump(mode="json", exclude=_ACCESS_FIELDS)
     if any(before.get(field) != value for field, value in connection.items()):
         tx.emit(channel_topic(name), Reconnect())
@@ -151,7 +156,7 @@ def _save_agent(tx: Transaction, agent: Agent) -> None:
     if agent.is_master and master and master.name != agent.name:
         tx.store.agents.amend(master.name, is_master=False)
     tx.store.agents.save(agent, tx.now)
-    tx.emit(agent_topic(agent.name), configuration_of(tx, agent.name))
+    reconfigure_agents(tx)
     announce_team(tx)
 
 

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from agw_actors.domain import texts
 from agw_actors.domain.access import Asker
 from agw_actors.domain.events import WEB, RequestEnded, channel_topic
-from agw_actors.domain.messages import Chat, Message, Post, Role, storable
+from agw_actors.domain.messages import Attachment, Chat, Message, Post, Role, storable
 from agw_actors.domain.outbox import Delivery
 from agw_actors.domain.rooms import Room, room_id_of
 from agw_actors.domain.tasks import Follower, Task, may_follow
@@ -63,9 +63,11 @@ def is_open(tx: Transaction, room_id: str, request_id: int) -> bool:
     return tx.store.turns.has_open(request_id) or (task is not None and request_id in task.open_requests)
 
 
-def store_answer(tx: Transaction, request: Request, turn: Turn, text: str) -> Message:
+def store_answer(
+    tx: Transaction, request: Request, turn: Turn, text: str, files: tuple[Attachment, ...]
+) -> Message:
     fields = {"request_id": request.id, "turn_id": turn.id, "answers_id": turn.cause_id}
-    answer = store_message(tx, request.room, "agent", turn.agent, text, **fields)
+    answer = store_message(tx, request.room, "agent", turn.agent, text, files=files, **fields)
     # A chat that has stopped following meanwhile still gets the end of what it has begun to show.
     drafted = [draft.post.chat for draft in tx.store.drafts if draft.turn_id == turn.id]
     _send(tx, request, answer, chats_of(tx, request, also=drafted))
@@ -145,9 +147,12 @@ def enqueue(tx: Transaction, post: Post, **fields: Any) -> None:
 def _send(
     tx: Transaction, request: Request, message: Message, chats: list[Chat], to: Asker | None = None
 ) -> None:
-    agent = message.sender if message.role == "agent" else None
+    agent, text = message.sender if message.role == "agent" else None, message.content
+    if message.files:
+        names = ", ".join(file.name for file in message.files)
+        text = f"{text}\n\n{texts.FILES_ON_WEB(tx.language(request.room), names=names)}".strip()
     for chat in chats:
-        post = post_for(request, chat, None if message.role == "system" else message.sender, message.content)
+        post = post_for(request, chat, None if message.role == "system" else message.sender, text)
         if to and _is_in(to, chat):
             post = replace(post, mentions=to.person)
         enqueue(

@@ -5,8 +5,9 @@ from typing import Literal
 
 from msgspec import Struct
 
-from agw_actors.domain.errors import NotFound
+from agw_actors.domain.errors import Conflict, NotFound
 from agw_actors.domain.events import TurnEvent
+from agw_actors.domain.messages import Attachment
 from agw_actors.domain.rooms import Room
 from agw_actors.domain.tasks import RequestEnd
 from agw_actors.domain.team import Agent, ChannelSettings, Status
@@ -47,6 +48,7 @@ class Activity(Struct, frozen=True):
 class RequestResult(Struct, frozen=True):
     state: Literal["running"] | RequestEnd
     answer: str | None  # The last thing that an agent said, or else AGW.
+    files: tuple[Attachment, ...]  # All that agents sent.
 
 
 def overview(tx: Transaction) -> Overview:
@@ -93,12 +95,24 @@ def request_result(tx: Transaction, request_id: int) -> RequestResult:
     request, *replies = messages
     answers = [reply for reply in replies if reply.role == "agent"] or replies
     answer = answers[-1].content if answers else None
+    files = tuple(file for reply in replies for file in reply.files)
     states = {turn.state for turn in tx.store.turns.of_request(request_id)}
     if is_open(tx, request.room_id, request_id):
-        return RequestResult("running", answer)
+        return RequestResult("running", answer, files)
     for ending in tx.store.endings.select("WHERE id = ? ORDER BY rowid DESC LIMIT 1", request_id):
         summary = tx.store.messages.get(ending.answer_id) if ending.answer_id else None
-        return RequestResult(ending.state, summary.content if summary else answer)
+        return RequestResult(ending.state, summary.content if summary else answer, files)
     if "failed" in states or request.ignored:
-        return RequestResult("failed", answer)
-    return RequestResult("cancelled" if "cancelled" in states else "completed", answer)
+        return RequestResult("failed", answer, files)
+    return RequestResult("cancelled" if "cancelled" in states else "completed", answer, files)
+
+
+def check_console_may_use(tx: Transaction, agent: str, session_id: str | None = None) -> None:
+    if agent not in tx.store.roster.agents:
+        raise NotFound(f"There is no agent called {agent[:80]!r}.")
+    if not tx.store.roster.agents[agent].enabled:
+        raise Conflict(f"{agent} is disabled.")
+    for binding in tx.store.bindings if session_id else ():
+        if (binding.agent, binding.session_id) == (agent, session_id):
+            room = tx.store.rooms[binding.room_id].name
+            raise Conflict(f"That session belongs to the room {room}. Write there, or send /new there first.")

@@ -5,11 +5,12 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, HTTPException, Path, Query, WebSocket
 
 from agw_actors.store.messages import NEWEST
-from agw_actors.usecases.accept import accept_message
+from agw_actors.usecases.questions import answer_from_web, waiting_questions
 from agw_actors.usecases.views import request_result
 from serve_app.frames import ClientFrame, ServerFrame
 from serve_app.guard import token_of
-from serve_app.schemas import ChatIn, Done, Schema
+from serve_app.routers.paging import Page
+from serve_app.schemas import AnswerIn, ChatIn, Done, FileOut, QuestionOut, Schema
 from serve_app.sockets import Socket
 from serve_app.web import TheWeb
 
@@ -23,6 +24,7 @@ class Accepted(Done):
 class RequestOut(Schema):
     state: Literal["running", "completed", "failed", "cancelled", "paused"]
     answer: str | None
+    files: list[FileOut]
 
 
 class Frames(Schema):
@@ -33,7 +35,7 @@ class Frames(Schema):
 @router.post("/api/chat")
 async def chat(message: ChatIn, web: TheWeb) -> Accepted:
     """Answers once the message is on disk."""
-    return Accepted.model_validate({"message_id": await web.ledger.run(accept_message, message.inbound())})
+    return Accepted.model_validate({"message_id": await web.accept(message)})
 
 
 @router.get("/api/requests/{request_id}")
@@ -53,6 +55,19 @@ async def get_request(
             maybe_ended.clear()
             result = await web.ledger.run(request_result, request_id)
     return RequestOut.model_validate(result)
+
+
+@router.get("/api/questions")
+async def list_questions(page: Page, web: TheWeb) -> list[QuestionOut]:
+    """The questions and approvals that wait for a person."""
+    questions = await web.ledger.run(waiting_questions)
+    return [QuestionOut.of(question) for question in page.of(questions, lambda question: str(question.id))]
+
+
+@router.post("/api/question")
+async def answer_question(answer: AnswerIn, web: TheWeb) -> Done:
+    await web.ledger.run(answer_from_web, answer.request_id, answer.answer)
+    return Done()
 
 
 @router.get("/ws")

@@ -1,6 +1,7 @@
 """Backends that misbehave, and agents that change, on the running gateway."""
 
 import subprocess
+import time
 
 import pytest
 
@@ -123,10 +124,19 @@ def test_agw_mock_serves_the_mock_type(gateway, room, new_agent):
             server.terminate()
 
 
-def test_opencode_is_refused_a_permission_with_a_notice(gateway, room, coder, opencode):
-    notice, answer = gateway.ask(f"@{coder} [[bash touch made.txt]]", room)
-    assert (notice[0], "touch made.txt" in notice[1], answer[0]) == ("AGW", True, coder)
-    assert not (opencode.workspace / "made.txt").exists()
+def test_an_approval_outlives_the_agents_actor_and_is_no_silence(
+    gateway, group, feishu, coder, opencode, limits
+):
+    gateway.ask(f"@{coder} warm up", gateway.new_room())
+    limits(silence_seconds=5)
+    group.say(f"@{coder} [[bash date | tee -a made.txt]]")
+    [asked] = eventually(lambda: feishu.answers(group.id), 120)
+    assert ("made.txt" in asked.text, asked.mentions) == (True, {"ou_owner"})
+    gateway.process_titled(f"ray::agent:{coder}").kill()
+    time.sleep(12)  # Long enough for its successor to take the turn for silent, if it would.
+    group.say("/approve")
+    assert group.answers()[-1].author == coder
+    assert len((opencode.workspace / "made.txt").read_text().splitlines()) == 1
 
 
 def test_opencode_is_cancelled_at_the_backend_and_its_session_goes_on(gateway, room, coder, opencode, model):

@@ -164,7 +164,7 @@ def test_a_board_goes_on_when_its_actor_is_killed(gateway, room, model):
     model.wait_until_held()
     gateway.process_titled("ray::board").kill()
     model.release()
-    assert gateway.outcome(request) == {"state": "completed", "answer": "The summary"}
+    assert gateway.outcome(request) == {"state": "completed", "answer": "The summary", "files": []}
 
 
 def test_agw_task(gateway, model):
@@ -203,7 +203,7 @@ def test_a_board_of_real_opencode_servers_finishes_by_itself_after_kill_9(tmp_pa
         gateway.kill()
         model.release()  # The card ends while nobody is looking.
         gateway.start()
-        assert gateway.outcome(request) == {"state": "completed", "answer": "The summary"}
+        assert gateway.outcome(request) == {"state": "completed", "answer": "The summary", "files": []}
         assert [card["result"] for card in board_of(gateway, task)] == [
             *("result of api", "result of cases", "result of check")
         ]

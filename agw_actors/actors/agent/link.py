@@ -2,15 +2,22 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Mapping
+from contextlib import suppress
+from pathlib import Path
 from typing import ClassVar
+from urllib.parse import urlsplit
 
-from agw_actors.backends.protocol import Attempt, Backend, BackendError, Host, Unreachable
-from agw_actors.backends.registry import backend_type
-from agw_actors.domain.errors import Refused
+from msgspec import Struct
+
+from agw_actors.backends.protocol import Attempt, Backend, BackendError, Doubts, Host, Unreachable
+from agw_actors.backends.registry import backend_type, traits_of
+from agw_actors.domain.errors import Invalid, Refused
 from agw_actors.domain.prompts import Prompt
 from agw_actors.domain.stream import BackendEvent
 from agw_actors.domain.team import Agent, Status, Traits
+from agw_actors.settings.environment import for_programs
+from agw_actors.settings.home import Home
 from agw_actors.settings.variables import filled_in, masked
 
 log = logging.getLogger(__name__)
@@ -20,15 +27,46 @@ _ABORT_SECONDS = 15
 _LONGEST_CAUSE = 600
 
 
+class Machine(Struct, frozen=True):
+    """Where an agent's actor runs."""
+
+    home: Home
+    environment: Mapping[str, str]  # The user's, as it was before Ray changed it.
+
+
 class Link:
-    def __init__(self, agent: Agent, host: Host) -> None:
+    def __init__(self, agent: Agent, machine: Machine, secret_variables: frozenset[str]) -> None:
         self.agent = self._filled_in = agent
+        self.secret_variables = secret_variables
+        self.workspace = machine.home.workspace(agent.name)
+        host = Host(machine.home.agent(agent.name), for_programs(machine.environment, secret_variables))
         self.backend: Backend
         try:
             self._filled_in = filled_in(agent)
+            self.traits = traits_of(agent)
+            self._settle_workspace(machine)
             self.backend = backend_type(agent.type)(self._filled_in, host)
-        except (Refused, BackendError) as error:
+        except (Refused, BackendError, OSError) as error:
             self.backend = _Misconfigured(agent, host, str(error))
+            self.traits = self.backend.traits
+
+    def _settle_workspace(self, machine: Machine) -> None:
+        typed = self._filled_in.workspace
+        if typed.startswith("~/"):
+            typed = machine.environment.get("HOME", "~") + typed[1:]
+        if self.traits.starts_program:
+            if typed and not Path(typed).is_absolute():
+                raise Invalid(f"the workspace must be an absolute path, not {typed}")
+            if not typed:
+                self.workspace.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self._filled_in = self._filled_in.model_copy(update={"workspace": typed or str(self.workspace)})
+        if typed and self.reads_local_files:
+            self.workspace = Path(typed)
+
+    @property
+    def reads_local_files(self) -> bool:
+        host = urlsplit(self._filled_in.endpoint).hostname
+        return self.traits.runs_tools and host in (None, "localhost", "127.0.0.1", "::1")
 
     async def probe(self) -> Status:
         try:
@@ -40,9 +78,19 @@ class Link:
             return Status("offline", self.cause(error))
         return Status("online")
 
+    async def test(self) -> Status:
+        """A probe, and then what the backend suspects but cannot be sure enough of to go offline."""
+        status = await self.probe()
+        if status.state == "online" and isinstance(self.backend, Doubts):
+            with suppress(BackendError, TimeoutError):
+                return Status(
+                    "online", self.cause(await asyncio.wait_for(self.backend.doubt(), _PROBE_SECONDS))
+                )
+        return status
+
     async def abort(self, attempt: Attempt) -> None:
         """A backend that cannot be reached for this long is not running the turn either."""
-        if self.backend.traits.keeps_sessions and not attempt.session_id:
+        if self.traits.keeps_sessions and not attempt.session_id:
             return
         try:
             async with asyncio.timeout(_ABORT_SECONDS):

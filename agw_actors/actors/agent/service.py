@@ -5,14 +5,22 @@ import logging
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
-from pathlib import Path
 
-from agw_actors.actors.agent.link import Link
+from agw_actors.actors.agent.console import Console
+from agw_actors.actors.agent.link import Link, Machine
 from agw_actors.actors.agent.turn import TurnRun
 from agw_actors.actors.ledger.client import LedgerClient
-from agw_actors.backends.protocol import Attempt, Host
-from agw_actors.domain.errors import Superseded
-from agw_actors.domain.events import AgentConfigured, Assignment, Event, Missed, StopTurn, agent_topic
+from agw_actors.backends.protocol import Attempt
+from agw_actors.domain.errors import Superseded, Unavailable
+from agw_actors.domain.events import (
+    AgentConfigured,
+    Assignment,
+    Decision,
+    Event,
+    Missed,
+    StopTurn,
+    agent_topic,
+)
 from agw_actors.domain.limits import Limits
 from agw_actors.domain.stream import End
 from agw_actors.store.tables import Lease
@@ -33,10 +41,14 @@ class AgentService:
     _link: Link
     _limits: Limits
 
-    def __init__(self, name: str, ledger: LedgerClient, show_state: Callable[[str], None]) -> None:
+    def __init__(
+        self, name: str, ledger: LedgerClient, machine: Machine, show_state: Callable[[str], None]
+    ) -> None:
         self._topic = agent_topic(name)
         self._ledger = ledger
+        self._machine = machine
         self._show_state = show_state
+        self.console = Console(self._current_link)
         self._state = "starting"
         self._resumed = False
         self._runs: dict[str, tuple[TurnRun, asyncio.Task[None]]] = {}  # By attempt.
@@ -56,11 +68,19 @@ class AgentService:
                 await self._link.backend.close()
 
     async def retire(self) -> None:
-        """Stops every turn, at the backend too."""
+        """Stops every turn, at the backend too, and ends its programs."""
         runs = list(self._runs.values())
         for run, _ in runs:
             run.stop()
         await asyncio.gather(*(task for _, task in runs), return_exceptions=True)
+        await self.console.close()
+        if self._resumed:
+            await self._link.backend.close()
+
+    def _current_link(self) -> Link:
+        if not self._resumed:
+            raise Unavailable("The agent is still starting.")
+        return self._link
 
     async def _handle(self, event: Event) -> None:
         match event:
@@ -72,26 +92,34 @@ class AgentService:
                 self._begin(event, maybe_sent=False)
             case StopTurn():
                 self._stop(event)
+            case Decision() if event.attempt_key in self._runs:
+                self._runs[event.attempt_key][0].decide(event)
 
     async def _resume(self) -> None:
         work = await self._ledger.insist(agent_reports.resume_agent, self._lease)
         self._configure(work.configured)
         for assignment in work.assignments:
             self._begin(assignment, maybe_sent=not self._resumed)
-        for stop in work.stops:
-            self._stop(stop)
+        orders: list[Event] = [*work.stops, *work.decisions]
+        for event in orders:
+            await self._handle(event)
         if not self._resumed:
             self._resumed = True
             self._tasks.create_task(self._keep_probing())
 
     def _configure(self, configured: AgentConfigured) -> None:
-        if not self._resumed:
-            self._link = Link(configured.agent, Host(Path(), {}))
-        elif configured.agent != self._link.agent:
-            self._tasks.create_task(self._close_when_idle(self._link))
-            self._link = Link(configured.agent, Host(Path(), {}))
+        if not self._resumed or self._is_outdated(configured):
+            if self._resumed:
+                self._tasks.create_task(self._close_when_idle(self._link))
+            self._link = Link(configured.agent, self._machine, configured.secret_variables)
         self._limits = configured.limits
         self._probe_due.set()
+
+    def _is_outdated(self, configured: AgentConfigured) -> bool:
+        has_new_secret = (
+            self._link.traits.starts_program and configured.secret_variables - self._link.secret_variables
+        )
+        return configured.agent.connection != self._link.agent.connection or bool(has_new_secret)
 
     async def _close_when_idle(self, link: Link) -> None:
         """Turns end on the backend that they began on."""
@@ -139,13 +167,10 @@ class AgentService:
     async def _keep_probing(self) -> None:
         while True:
             self._probe_due.clear()
-            status = await self._link.probe()
-            try:
+            link = self._link
+            status = await link.probe()
+            if link is self._link:  # Or the settings have changed meanwhile, and it says nothing of them.
                 await self._ledger.insist(agent_reports.report_backend, self._lease, status)
-            except Superseded:
-                if not self._link.agent.enabled:
-                    await self.retire()
-                raise
             if status.state != self._state:
                 log.info("%s is %s. %s", self._topic, status.state, status.detail)
                 self._state = status.state

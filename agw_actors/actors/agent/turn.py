@@ -8,11 +8,12 @@ from contextlib import aclosing, suppress
 
 from msgspec.structs import replace
 
+from agw_actors.actors.agent.files import TurnFiles
 from agw_actors.actors.agent.link import Link
 from agw_actors.actors.agent.previews import Previews
+from agw_actors.actors.agent.waiting import Waiting
 from agw_actors.actors.ledger.client import LedgerClient
 from agw_actors.backends.protocol import (
-    Asks,
     Attempt,
     BackendError,
     ConnectionLost,
@@ -23,9 +24,10 @@ from agw_actors.backends.protocol import (
     Unreachable,
 )
 from agw_actors.domain.errors import Superseded
-from agw_actors.domain.events import Assignment
+from agw_actors.domain.events import Assignment, Decision
 from agw_actors.domain.limits import Limits
-from agw_actors.domain.stream import Ask, BackendEvent, End, Reasoning, Text, Tool
+from agw_actors.domain.prompts import Prompt
+from agw_actors.domain.stream import Ask, BackendEvent, End, File, Reasoning, Text, Tool
 from agw_actors.store.tables import Lease
 from agw_actors.usecases import agent_reports
 from agw_actors.usecases.agent_reports import Claim, Result, Setback
@@ -34,7 +36,6 @@ log = logging.getLogger(__name__)
 
 _CHECK_SECONDS = 10
 _REJOIN_SECONDS = 1
-_REFUSAL = "Nobody can approve this here. Do without it, or say what you would need."
 
 
 class _Silent(Exception):
@@ -60,6 +61,9 @@ class TurnRun:
         self._claim = Claim(lease, assignment.turn_id, assignment.attempt_key)
         self._attempt = Attempt(assignment.attempt_key, assignment.session_id or "")
         self._previews = Previews(ledger, link.agent.name, assignment)
+        self._files = TurnFiles(ledger, link)
+        self._waiting = Waiting(link, limits.answer_seconds, self._park, self._expect_more)
+        self._silence: asyncio.Timeout | None = None
         self._arrived = False
         self._used_tools = False
         self._stopped = False
@@ -79,7 +83,11 @@ class TurnRun:
             failure = Result(End("failed", error=f"its answer could not be stored: {error}"), used_tools=True)
             await self._ledger.insist(agent_reports.finish_turn, self._claim, failure)
 
+    def decide(self, decision: Decision) -> None:
+        self._waiting.decide(decision)
+
     def stop(self) -> None:
+        self._waiting.clear()
         if self._until_stopped and not self._stopped:
             self._until_stopped.reschedule(0)
         self._stopped = True
@@ -88,6 +96,7 @@ class TurnRun:
         silent = False
         try:
             if end := await self._unless_stopped(maybe_sent):
+                await self._files.keep_linked(end.text)
                 return self._result(end)
             end = End("cancelled")
         except (Unreachable, NeverArrived) as error:
@@ -102,7 +111,7 @@ class TurnRun:
             end, silent = End("failed"), True
         except Exception as error:
             # Whatever a backend with tools did after the line to it broke, nobody saw.
-            self._used_tools |= self.link.backend.traits.runs_tools
+            self._used_tools |= self.link.traits.runs_tools
             log.warning("Turn %s failed: %s", self._claim.turn_id, self.link.cause(error))
             end = End("failed", error=self.link.cause(error))
         # The backend did not end the turn itself, so it may still be at work.
@@ -124,13 +133,14 @@ class TurnRun:
 
     async def _converse(self, maybe_sent: bool) -> End:
         backend = self.link.backend
-        if backend.traits.keeps_sessions and not self._attempt.session_id:
+        if self.link.traits.keeps_sessions and not self._attempt.session_id:
             await self._open_session()
         elif maybe_sent:
             with suppress(NeverArrived):
                 return await self._rejoin()
+        prompt = await self._prompt()
         try:
-            return await self._watch(backend.run(self._attempt, self._assignment.prompt))
+            return await self._watch(backend.run(self._attempt, prompt))
         except ConnectionLost:
             if not isinstance(backend, Reattaches):
                 raise
@@ -139,6 +149,14 @@ class TurnRun:
             if not self._assignment.session_id:
                 raise BackendError("the backend does not know the session that it has just made") from None
             raise
+
+    async def _prompt(self) -> Prompt:
+        prompt, attachments = self._assignment.prompt, self._assignment.attachments
+        if unseen := self._files.unseen(attachments):
+            await self._ledger.insist(
+                agent_reports.report_unseen, self._claim, [each.name for each in unseen]
+            )
+        return await self._files.attach(prompt, attachments) if attachments else prompt
 
     async def _open_session(self) -> None:
         try:
@@ -170,18 +188,30 @@ class TurnRun:
             await asyncio.sleep(_REJOIN_SECONDS)
 
     async def _watch(self, events: AsyncGenerator[BackendEvent, None]) -> End:
-        patience = self._limits.silence_seconds
-        loop = asyncio.get_running_loop()
-        with suppress(TimeoutError):
-            async with aclosing(events), asyncio.timeout(patience) as silence:
+        try:
+            async with aclosing(events), asyncio.timeout(self._limits.silence_seconds) as self._silence:
                 async for event in events:
                     self._arrived = True
                     if isinstance(event, End):
                         return event
                     await self._take(event)
-                    silence.reschedule(loop.time() + patience)
+                    self._expect_more()
                 raise BackendError("the backend's stream ended before the turn did")
+        except TimeoutError:
+            pass
+        finally:
+            self._silence = None
+            self._waiting.clear()
         return await self._check_silence()
+
+    def _expect_more(self) -> None:
+        """A turn that waits for a person is not silent."""
+        if self._silence and not self._silence.expired():
+            deadline = asyncio.get_running_loop().time() + self._limits.silence_seconds
+            self._silence.reschedule(None if self._waiting else deadline)
+
+    async def _park(self) -> None:
+        await self._ledger.insist(agent_reports.report_no_answer, self._claim)
 
     async def _take(self, event: BackendEvent) -> None:
         match event:
@@ -192,9 +222,12 @@ class TurnRun:
             case Tool():
                 self._used_tools = True
                 self._previews.tool(event)
-            case Ask() if isinstance(self.link.backend, Asks):
-                await self._ledger.insist(agent_reports.report_refusal, self._claim, event)
-                await self.link.backend.refuse(event, _REFUSAL)
+            case File():
+                await self._files.keep(event)
+            case Ask():
+                self._used_tools = True
+                self._waiting.add(event)
+                await self._ledger.insist(agent_reports.report_ask, self._claim, event)
         if self._previews.characters > self._limits.answer_characters:
             raise BackendError(f"it wrote more than {self._limits.answer_characters:,} characters")
 
@@ -211,4 +244,12 @@ class TurnRun:
 
     def _result(self, end: End, *, silent: bool = False) -> Result:
         end = replace(end, error=self.link.cause(end.error)) if end.error else end
-        return Result(end, self._arrived, silent, self._previews.first_token_at, self._used_tools)
+        return Result(
+            end,
+            arrived=self._arrived,
+            silent=silent,
+            first_token_at=self._previews.first_token_at,
+            used_tools=self._used_tools,
+            files=tuple(self._files.returned),
+            unsent_files=tuple(self._files.not_returned),
+        )

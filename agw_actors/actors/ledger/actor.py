@@ -1,6 +1,6 @@
-import pickle
 from contextlib import suppress
 
+from agw_actors.actors.calls import answer
 from agw_actors.actors.ledger.service import Ledger
 from agw_actors.actors.process import Process
 from agw_actors.domain.errors import Refused
@@ -21,9 +21,4 @@ class LedgerActor:
         return "ledger"
 
     async def call(self, request: bytes) -> bytes:
-        method, arguments = pickle.loads(request)
-        try:
-            result = await getattr(self._ledger, method)(*arguments)
-        except Exception as error:
-            result = error
-        return pickle.dumps(result, pickle.HIGHEST_PROTOCOL)
+        return await answer(self._ledger, request)

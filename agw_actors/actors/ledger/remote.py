@@ -1,11 +1,8 @@
 """The ledger as seen through Ray."""
 
-import pickle
 from typing import Any
 
-import ray
-from ray.exceptions import RayError
-
+from agw_actors.actors.calls import Remote
 from agw_actors.actors.ledger.client import Call
 from agw_actors.domain.events import Addressed, Event
 
@@ -13,10 +10,8 @@ LEDGER = "ledger"
 
 
 class RemoteLedger:
-    """Sends plain pickles: Ray passes bytes on untouched, and its own serialiser is several times slower."""
-
     def __init__(self) -> None:
-        self._actor = ray.get_actor(LEDGER)
+        self._call = Remote(LEDGER).call
 
     async def commit(self, calls: list[Call]) -> list[Any]:
         results: list[Any] = await self._call("commit", calls)
@@ -34,13 +29,3 @@ class RemoteLedger:
 
     async def close(self) -> None:
         await self._call("close")
-
-    async def _call(self, method: str, *arguments: object) -> Any:
-        try:
-            reply = await self._actor.call.remote(pickle.dumps((method, arguments), pickle.HIGHEST_PROTOCOL))
-        except RayError as error:
-            raise ConnectionError(str(error)) from None
-        result = pickle.loads(reply)
-        if isinstance(result, Exception):
-            raise result
-        return result

@@ -6,9 +6,9 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
 
+from agw_actors.actors.feed import Feed
 from agw_actors.actors.ledger.batches import Batcher
 from agw_actors.actors.ledger.client import Call
-from agw_actors.actors.ledger.feed import Feed
 from agw_actors.backends.registry import traits_of
 from agw_actors.domain.errors import Unavailable
 from agw_actors.domain.events import Addressed, Event
@@ -31,7 +31,7 @@ class Ledger:
         self._writer_thread = ThreadPoolExecutor(1, "writer")
         self._reader_thread = ThreadPoolExecutor(1, "reader")
         self._groups = Batcher(self._commit_group, _LARGEST_GROUP)
-        self._feed = Feed()
+        self._feed: Feed[Event] = Feed()
         self._closed = False
 
     async def commit(self, calls: list[Call]) -> list[Any]:

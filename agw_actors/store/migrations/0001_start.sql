@@ -48,6 +48,7 @@ CREATE TABLE messages (
     content TEXT NOT NULL,
     created_at DOUBLE NOT NULL,
     size INTEGER NOT NULL,
+    files JSON NOT NULL,
     sender_id TEXT,
     request_id BIGINT,
     turn_id BIGINT,
@@ -176,7 +177,9 @@ CREATE TABLE cards (
     own_revisions INTEGER NOT NULL,
     state TEXT NOT NULL,
     turn_id BIGINT,
-    result TEXT
+    parked BOOLEAN NOT NULL,
+    result TEXT,
+    files JSON NOT NULL
 );
 
 -- How a request came out, where its turns cannot tell.
@@ -193,4 +196,23 @@ CREATE TABLE live_posts (
     post JSON NOT NULL,
     shown_as TEXT,
     is_current BOOLEAN NOT NULL
+);
+
+-- What backends have asked people: questions, and requests for permission.
+CREATE TABLE questions (
+    id BIGINT NOT NULL,
+    room_id TEXT NOT NULL,
+    agent TEXT NOT NULL,
+    ask JSON NOT NULL,
+    asker JSON NOT NULL,
+    request_id BIGINT NOT NULL,
+    turn_id BIGINT,
+    purpose TEXT NOT NULL,
+    card INTEGER,
+    created_at DOUBLE NOT NULL,
+    state TEXT NOT NULL,
+    granted BOOLEAN,
+    answer TEXT,
+    answered_by TEXT,
+    leave_used BOOLEAN NOT NULL
 );

@@ -6,7 +6,7 @@ from agw_actors.domain import texts
 from agw_actors.domain.commands import Invocation
 from agw_actors.domain.errors import Refused
 from agw_actors.domain.tasks import Ending
-from agw_actors.usecases.commands import access, boards, information, tasks, work
+from agw_actors.usecases.commands import access, boards, information, questions, tasks, work
 from agw_actors.usecases.commands.call import Call
 from agw_actors.usecases.transaction import Transaction
 from agw_actors.usecases.transcript import Request, notify
@@ -18,6 +18,9 @@ _HANDLERS: dict[str, Callable[[Call], None]] = {
     "@all": work.to_all,
     "cancel": work.cancel,
     "cancelAll": work.cancel_all,
+    "answer": questions.answer,
+    "approve": questions.approve,
+    "deny": questions.deny,
     "new": work.new_sessions,
     "createtask": tasks.create,
     "tasks": tasks.list_,

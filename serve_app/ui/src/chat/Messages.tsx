@@ -6,6 +6,7 @@ import type { Outgoing } from "../store/state";
 import type { Transcript } from "../store/transcript";
 import type { Steps } from "../store/turn";
 import { useTexts } from "../texts";
+import { Attachments } from "./Attachments";
 import { Bubble } from "./Bubble";
 import styles from "./Messages.module.css";
 import { TurnSteps } from "./TurnSteps";
@@ -43,6 +44,7 @@ const StoredMessage = memo(function StoredMessage({ message, steps }: { message:
     <Bubble from={message} caption={caption}>
       {steps && <TurnSteps steps={steps} />}
       <Markdown text={message.content} />
+      <Attachments files={message.files} />
     </Bubble>
   );
 });

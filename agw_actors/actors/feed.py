@@ -5,8 +5,11 @@ import time
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from typing import Generic, TypeVar
 
-from agw_actors.domain.events import Addressed, Event, Missed
+from agw_actors.domain.events import Missed
+
+T = TypeVar("T")
 
 POLL_SECONDS = 3
 _FORGET_SECONDS = 60
@@ -14,19 +17,19 @@ _MOST_EVENTS = 20_000
 
 
 @dataclass
-class _Follower:
+class _Follower(Generic[T]):
     polled_at: float
-    events: list[Event] = field(default_factory=list)
+    events: list[T | Missed] = field(default_factory=list)
     has_events: asyncio.Event = field(default_factory=asyncio.Event)
 
 
-class Feed:
+class Feed(Generic[T]):
     """A follower that falls too far behind is forgotten, and is told so by its next poll."""
 
     def __init__(self) -> None:
-        self._topics: dict[str, dict[str, _Follower]] = {}
+        self._topics: dict[str, dict[str, _Follower[T]]] = {}
 
-    def publish(self, events: Iterable[Addressed]) -> None:
+    def publish(self, events: Iterable[tuple[str, T]]) -> None:
         stale = time.monotonic() - _FORGET_SECONDS
         for topic, event in events:
             followers = self._topics.get(topic, {})
@@ -37,7 +40,7 @@ class Feed:
                     follower.events.append(event)
                     follower.has_events.set()
 
-    async def poll(self, topic: str, name: str) -> list[Event]:
+    async def poll(self, topic: str, name: str) -> list[T | Missed]:
         followers = self._topics.setdefault(topic, {})
         follower = followers.get(name)
         if follower is None:

@@ -1,0 +1,59 @@
+"""A running turn's questions, while they wait for a person."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+
+from agw_actors.actors.agent.link import Link
+from agw_actors.backends.protocol import Asks
+from agw_actors.domain.events import Decision
+from agw_actors.domain.stream import Ask
+
+log = logging.getLogger(__name__)
+
+_MARGIN = 0.9  # Of the backend's own deadline: the turn is parked before the backend decides by itself.
+
+
+class Waiting:
+    def __init__(
+        self, link: Link, seconds: float, park: Callable[[], Awaitable[None]], resume: Callable[[], None]
+    ) -> None:
+        self._link = link
+        self._seconds = seconds
+        self._park = park
+        self._resume = resume
+        self._open: dict[str, tuple[Ask, asyncio.Task[None]]] = {}
+        self._replies: set[asyncio.Task[None]] = set()
+
+    def __bool__(self) -> bool:
+        return bool(self._open)
+
+    def add(self, ask: Ask) -> None:
+        if ask.id not in self._open:
+            seconds = min(self._seconds, _MARGIN * ask.seconds) if ask.seconds else self._seconds
+            self._open[ask.id] = (ask, asyncio.create_task(self._park_after(seconds)))
+
+    def decide(self, decision: Decision) -> None:
+        """Each ask is answered once at most, however often its decision comes."""
+        if entry := self._open.pop(decision.ask_id, None):
+            entry[1].cancel()
+            self._replies.add(asyncio.create_task(self._reply(entry[0], decision)))
+            self._resume()
+
+    def clear(self) -> None:
+        for task in (*self._replies, *(timer for _, timer in self._open.values())):
+            task.cancel()
+        self._open.clear()
+
+    async def _park_after(self, seconds: float) -> None:
+        await asyncio.sleep(seconds)
+        await self._park()
+
+    async def _reply(self, ask: Ask, decision: Decision) -> None:
+        try:
+            if isinstance(backend := self._link.backend, Asks):
+                await (backend.grant if decision.granted else backend.refuse)(ask, decision.text)
+        except (
+            Exception
+        ) as error:  # The turn then re-attaches and asks again, or falls silent and is stopped.
+            log.warning("An answer did not reach the backend: %s", self._link.cause(error))

@@ -1,0 +1,48 @@
+"""A backend's question or request for permission, while it waits for a person."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from agw_actors.domain.access import Asker
+from agw_actors.domain.stream import Ask
+from agw_actors.domain.turns import Purpose
+
+# open -> answered -> closed, while its turn runs.
+# open -> parked -> owed -> closed, when its turn was stopped and a later one takes the answer up.
+QuestionState = Literal["open", "answered", "parked", "owed", "closed"]
+
+_QUOTED = 2_000
+
+
+class Question(Struct, frozen=True, kw_only=True):
+    id: int
+    room_id: str
+    agent: str
+    ask: Ask
+    asker: Asker
+    request_id: int
+    turn_id: int | None  # None while it is owed to a turn that has not been given yet.
+    purpose: Purpose  # Of the turn that would take the work up again.
+    card: int | None
+    created_at: float
+    state: QuestionState = "open"
+    granted: bool | None = None
+    answer: str | None = None  # Or the reason for a denial.
+    answered_by: str | None = None
+    leave_used: bool = False
+
+    @property
+    def awaits_person(self) -> bool:
+        return self.state in ("open", "parked")
+
+
+def late_answer(question: Question) -> str:
+    """For the turn that takes parked work up again."""
+    asked, who = question.ask.text[:_QUOTED], question.answered_by
+    if question.ask.kind == "question":
+        told = f"{who} answered: {question.answer}" if question.granted else f"{who} declined to answer."
+        return f"[AGW] Your last turn was stopped while you waited for an answer to:\n{asked}\n{told}\nGo on."
+    verdict = "has approved exactly that, once." if question.granted else f"has denied it. {question.answer}"
+    told = f"{who} {verdict}"
+    return f"[AGW] Your last turn was stopped while you waited for leave to do:\n{asked}\n{told}\nGo on."

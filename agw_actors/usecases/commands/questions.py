@@ -1,0 +1,69 @@
+"""Commands that answer what an agent is waiting for."""
+
+import re
+
+from agw_actors.domain import texts
+from agw_actors.domain.questions import Question
+from agw_actors.domain.rooms import room_id_of
+from agw_actors.usecases.commands.call import Call
+from agw_actors.usecases.questions import answer_question, waiting_questions
+from agw_actors.usecases.tasks import tasks_for
+from agw_actors.usecases.transcript import store_request
+
+_ID_AND_REASON = re.compile(r"(?:[#＃]?(\d{1,12})(?!\S))?(.*)", re.DOTALL)
+
+
+def answer(call: Call) -> None:
+    typed = call.argument if call.argument.startswith(("@", "＠")) else f"@{call.argument}"
+    name = next(iter(call.tx.store.roster.finder.mentions(typed)), None)
+    text = typed[name.end :].lstrip(":：,，").strip() if name and name.start == 0 else ""
+    if not (name and text):
+        raise call.usage()
+    questions = [q for q in _within_reach(call) if q.ask.kind == "question" and q.agent == name.name]
+    here = [question for question in questions if question.room_id == call.room.id]
+    if not here and len({question.room_id for question in questions}) > 1:
+        raise texts.ASKED_IN_SEVERAL.refusal(agent=name.name)
+    _answer(call, (here or questions)[:1], granted=True, text=text)
+
+
+def approve(call: Call) -> None:
+    _decide(call, granted=True)
+
+
+def deny(call: Call) -> None:
+    _decide(call, granted=False)
+
+
+def _decide(call: Call, *, granted: bool) -> None:
+    number, reason = _ID_AND_REASON.findall(call.argument)[0]
+    if granted and reason.strip():  # "/approve but only the tests" must not approve it all.
+        raise call.usage()
+    approvals = [question for question in _within_reach(call) if question.ask.kind == "permission"]
+    chosen = [q for q in approvals if (q.id == int(number) if number else q.room_id == call.room.id)]
+    if len(chosen) > 1 or (approvals and not chosen and not number):
+        raise texts.WHICH_APPROVAL.refusal(ids=", ".join(f"{q.id} ({q.agent})" for q in approvals))
+    _answer(call, chosen, granted=granted, text=reason.strip())
+
+
+def _answer(call: Call, chosen: list[Question], *, granted: bool, text: str) -> None:
+    if not chosen:
+        raise texts.NOTHING_TO_ANSWER.refusal()
+    tx, request, [question] = call.tx, call.request, chosen
+    if not tx.may_act_for(request.asker, question.asker):
+        raise texts.NOT_YOURS_TO_ANSWER.refusal()
+    if question.room_id != call.room.id:  # What follows from it belongs to the question's room.
+        request = store_request(
+            tx, tx.room(question.room_id), request.asker, f"/{call.command.name} {call.argument}", heard=False
+        )
+    answer_question(tx, request, question, granted=granted, answer=text)
+    if question.ask.kind == "question" or (request is not call.request and request.asker.chat is None):
+        call.reply(texts.PASSED_ON, agent=question.agent)
+
+
+def _within_reach(call: Call) -> list[Question]:
+    """Those of this room and chat, and of the tasks that the sender may follow."""
+    asker = call.request.asker
+    rooms = {call.room.id, *(task.id for task in tasks_for(call.tx, asker))}
+    if asker.chat:
+        rooms.add(room_id_of(asker.chat))
+    return [question for question in waiting_questions(call.tx) if question.room_id in rooms]

@@ -1,0 +1,28 @@
+from typing import Annotated
+from urllib.parse import quote
+
+from fastapi import APIRouter, Query, Request, Response
+
+from agw_actors.domain.attachments import LARGEST_FILE, safe_name
+from agw_actors.domain.stream import File
+from agw_actors.store.files import get_file, put_file
+from serve_app.schemas import FileOut
+from serve_app.web import TheWeb
+
+router = APIRouter(prefix="/api/files", tags=["files"], max_body_size=LARGEST_FILE)
+
+_BYTES = {"content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}}
+
+
+@router.post("", openapi_extra={"requestBody": _BYTES})
+async def upload(name: Annotated[str, Query(max_length=1_000)], request: Request, web: TheWeb) -> FileOut:
+    """The body is the file itself. Put the result into the `files` of a message."""
+    file = File(name, request.headers.get("content-type", ""), await request.body())
+    return FileOut.model_validate(await web.ledger.read(put_file, file))
+
+
+@router.get("/{file_id}", response_class=Response, responses={200: _BYTES})
+async def download(file_id: str, web: TheWeb, name: str = "file") -> Response:
+    """Always as a download, so that nobody's file runs as a page of AGW's."""
+    headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(safe_name(name), safe='')}"}
+    return Response(await web.ledger.read(get_file, file_id), 200, headers, "application/octet-stream")

@@ -1,0 +1,260 @@
+"""Different real programs on one team: questions, approvals, files, the console and the programs' lives."""
+
+import json
+import os
+import re
+from base64 import b64decode
+
+import pytest
+
+from tests.gateway import Gateway, eventually, is_running, run_agw
+from tests.peers.hermes import HermesServer
+from tests.peers.nanobot import NanobotServer
+from tests.programs import OPENCODE, free_port, opencode_environment
+from tests.simulators.model import Reply, ScriptedModel, follow_cues, newest_message
+
+PIXEL = b64decode(
+    "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg=="
+)
+
+pytestmark = pytest.mark.timeout(400)
+
+
+@pytest.fixture(scope="module")
+def team_model():
+    with ScriptedModel() as model:
+        yield model
+
+
+@pytest.fixture
+def model(team_model):
+    team_model.requests.clear()
+    yield team_model
+    team_model.script = follow_cues
+    team_model.release()
+
+
+@pytest.fixture(scope="module")
+def gateway(tmp_path_factory, team_model):
+    folder = tmp_path_factory.mktemp("team")
+    environment = opencode_environment(team_model) | {
+        "HOME": str(folder),
+        "A_SECRET": "sk-hidden",
+        "PLAIN": "seen",
+    }
+    with (
+        NanobotServer(team_model) as nanobot,
+        HermesServer(team_model) as hermes,
+        Gateway(folder / "home", "--no-dashboard", **environment) as gateway,
+    ):
+        gateway.add_agent("lead", "openai", endpoint=team_model.url, api_key="${A_SECRET}", is_master=True)
+        gateway.add_agent("coder", "opencode")
+        gateway.add_agent("editor", "acp", command="opencode")
+        gateway.add_agent("nano", **nanobot.agent_settings)
+        gateway.add_agent("hermes", **hermes.agent_settings)
+        gateway.workspace = folder / "home-workspaces/coder"
+        yield gateway
+
+
+def question_in(gateway, room):
+    return eventually(lambda: [q for q in gateway.api("GET", "/api/questions") if q["task_id"] == room], 120)[
+        0
+    ]
+
+
+def approved(gateway, room, text):
+    request = gateway.say(text, room)
+    gateway.api(
+        "POST", "/api/question", request_id=question_in(gateway, room)["request_id"], answer="approve"
+    )
+    return gateway.outcome(request)
+
+
+def upload(gateway, name, data):
+    return gateway.http.post("/api/files", params={"name": name}, content=data).raise_for_status().json()
+
+
+def programs_of(gateway):
+    return [
+        process for process in gateway.processes() if is_running(process) and "opencode" in process.name()
+    ]
+
+
+def test_one_task_on_four_different_backends_each_using_the_results_before(gateway, room, model):
+    members = ["coder", "nano", "hermes", "editor"]
+
+    def script(body):
+        asked = newest_message(body)
+        if card := re.search(r"Your card:\n@(\w+)", asked):
+            so_far = re.findall(r"chain(?:-\w+)+", asked) or ["chain"]
+            return Reply(f"{so_far[-1]}-{card[1]}")
+        if "Review the results" in asked:
+            return Reply(re.findall(r"chain(?:-\w+)+", asked)[-1])
+        return Reply(
+            "\n".join(f"- @{name} go on" + f" (after #{n})" * bool(n) for n, name in enumerate(members))
+        )
+
+    model.script = script
+    assert gateway.outcome(gateway.say("Build a chain", room))["answer"] == "chain-coder-nano-hermes-editor"
+
+
+@pytest.mark.parametrize("agent", ["coder", "editor"])
+def test_a_command_waits_for_approval_and_a_denial_leaves_the_files_alone(gateway, room, model, agent):
+    made = gateway.workspace.with_name(agent) / "made.txt"
+    with gateway.socket(room) as socket:
+        request = gateway.say(f"@{agent} [[bash touch made.txt]]", room)
+        asked = socket.until("question", action="new")["data"]
+        assert (asked["kind"], "touch made.txt" in asked["text"]) == ("approval", True)
+        socket.send("question_answer", request_id=asked["request_id"], answer="deny")
+        socket.until("question", action="rejected")
+    assert (gateway.outcome(request)["state"] != "running", made.exists()) == (True, False)
+    assert approved(gateway, room, f"@{agent} [[bash touch made.txt]]")["state"] == "completed"
+    assert made.exists()
+
+
+def test_a_question_is_answered_by_the_next_message(gateway, room, model):
+    request = gateway.say("@coder [[question Go ahead?]]", room)
+    question = question_in(gateway, room)
+    assert (question["kind"], question["options"]) == ("question", ["yes", "no"])
+    gateway.say("@coder only on Friday", room)
+    assert "only on Friday" in gateway.outcome(request)["answer"]
+
+
+def test_unanswered_work_is_parked_and_a_late_approval_runs_it_once(gateway, room, model):
+    command = "[[bash date >> parked.txt; true]]"
+    model.script = lambda body: follow_cues(
+        body
+        if body["messages"][-1]["role"] == "tool"
+        else {"messages": [{"role": "user", "content": command}]}
+    )
+    gateway.api("PUT", "/api/config", limits={"answer_seconds": 1})
+    try:
+        assert gateway.outcome(gateway.say("@coder log it", room))["state"] == "paused"
+    finally:
+        gateway.api("PUT", "/api/config", limits=None)
+    assert (question_in(gateway, room)["parked"], (gateway.workspace / "parked.txt").exists()) == (
+        True,
+        False,
+    )
+    assert gateway.outcome(gateway.say("/approve", room))["state"] == "completed"
+    assert len((gateway.workspace / "parked.txt").read_text().splitlines()) == 1
+
+
+def test_a_program_gets_the_users_environment_and_none_of_agws(gateway, room, model):
+    approved(gateway, room, "@coder [[bash env | sort > env.txt]]")
+    names = dict(
+        line.partition("=")[::2] for line in (gateway.workspace / "env.txt").read_text().splitlines()
+    )
+    assert (names["PLAIN"], names["HOME"]) == ("seen", str(gateway.home.parent))
+    assert [name for name in names if name.startswith(("RAY_", "AGW_", "A_SECRET"))] == []
+
+
+def test_files_go_in_by_content_or_by_path_and_the_room_hears_what_was_not_seen(gateway, room, model):
+    files = [upload(gateway, "截图.png", PIXEL), upload(gateway, "../data.zip", b"PK not really")]
+    gateway.api("POST", "/api/chat", content="", task_id=room, files=files)
+    replies = gateway.ask("@lead @coder look", room)
+    assert [text for sender, text in replies if sender == "AGW"] == [
+        "lead cannot see data.zip, and was given only the name."
+    ]
+    assert ["data:image/png;base64," in json.dumps(body) for body in model.requests] == [True, True]
+    [path] = gateway.workspace.glob(".agw-files/*/data.zip")
+    assert (path.read_bytes(), str(path) in json.dumps(model.requests)) == (b"PK not really", True)
+
+
+def test_files_come_back_only_from_inside_the_workspace(gateway, room, model):
+    (gateway.workspace / "report.html").write_text("<script>1</script>")
+    (gateway.workspace / "link").symlink_to(gateway.home / "secrets.json")
+    answer = "[r](attach:report.html) [s](attach:link) [c](attach:../../home/config.json) done"
+    [file] = gateway.outcome(gateway.say(f"@coder [[say {answer}]]", room))["files"]
+    download = gateway.http.get(f"/api/files/{file['id']}", params={"name": file["name"]})
+    assert download.text == "<script>1</script>"
+    assert download.headers["content-disposition"] == "attachment; filename*=UTF-8''report.html"
+    assert any("could not send link, ../../home/config.json" in m["content"] for m in gateway.messages(room))
+
+
+def test_bad_uploads_get_a_clear_error(gateway, room, tmp_path):
+    for data, status in ((b"", 422), (b"x" * 30_000_001, 413), (b"x" * 29_000_000, 200)):
+        assert gateway.http.post("/api/files?name=a", content=data).status_code == status
+    message = {"content": "hi", "task_id": room, "files": [{"id": "../secrets.json", "name": "a"}]}
+    assert gateway.http.post("/api/chat", json=message).status_code == 404
+    (tmp_path / "note.txt").write_text("the note")
+    assert gateway.agw("chat", "--room", room, "--file", tmp_path / "note.txt", "read").returncode == 0
+    assert [file["name"] for file in gateway.messages(room)[0]["files"]] == ["note.txt"]
+
+
+@pytest.mark.parametrize("agent", ["coder", "nano", "hermes", "editor"])
+def test_the_console_talks_to_a_session_and_keeps_no_transcript(gateway, model, agent):
+    base = f"/api/agents/{agent}"
+    session = gateway.api("POST", f"{base}/sessions")["id"]
+    with gateway.http.stream("GET", f"{base}/events") as stream:
+        gateway.api("POST", f"{base}/sessions/{session}/prompt", content="/help [[say straight to you]]")
+        events = (json.loads(line[6:]) for line in stream.iter_lines() if line.startswith("data: "))
+        end = next(event for event in events if event["type"] == "ended")
+    assert (end["session_id"], end["outcome"], end["text"]) == (session, "completed", "straight to you")
+    assert gateway.api("GET", f"{base}/sessions/{session}/messages")[-1] == {
+        "role": "assistant",
+        "content": "straight to you",
+    }
+    assert session in [listed["id"] for listed in gateway.api("GET", f"{base}/sessions")]
+    assert "straight" not in str(gateway.messages())
+
+
+def test_the_console_answers_questions_and_leaves_rooms_sessions_alone(gateway, room, model):
+    base = "/api/agents/coder"
+    gateway.ask("@coder hello", room)
+    of_room = gateway.api("GET", f"{base}/sessions")[-1]["id"]
+    assert gateway.http.post(f"{base}/sessions/{of_room}/prompt", json={"content": "hi"}).status_code == 409
+    session = gateway.api("POST", f"{base}/sessions")["id"]
+    with gateway.http.stream("GET", f"{base}/events") as stream:
+        events = (json.loads(line[6:]) for line in stream.iter_lines() if line.startswith("data: "))
+        gateway.api("POST", f"{base}/sessions/{session}/prompt", content="[[question Sure?]]")
+        question = next(event for event in events if event["type"] == "question")
+        gateway.api("POST", f"{base}/questions/{question['id']}/reply", answer="quite")
+        assert "quite" in next(event for event in events if event["type"] == "ended")["text"]
+    gateway.api("DELETE", f"{base}/sessions/{session}")
+    assert gateway.http.get(f"{base}/sessions/{session}/messages").status_code == 404
+    assert gateway.http.get("/api/agents/lead/sessions").status_code == 422
+
+
+def test_programs_are_restarted_and_none_outlives_its_agent_or_a_killed_gateway(gateway, room, model):
+    assert gateway.agw("doctor").returncode == 0
+    gateway.ask("@coder @editor remember the quince", room)
+    for program in programs_of(gateway):
+        program.kill()
+    assert sorted(gateway.ask("@coder @editor [[say back]]", room))[-2:] == [
+        ("coder", "back"),
+        ("editor", "back"),
+    ]
+    assert all("quince" in json.dumps(body) for body in model.requests)
+
+    programs = programs_of(gateway)
+    assert len(programs) == 2
+    gateway.api("DELETE", "/api/agents/editor")
+    eventually(lambda: sum(map(is_running, programs)) == 1)
+    gateway.kill()
+    gateway.agw("down")
+    assert not any(map(is_running, programs))
+
+
+def test_add_and_doctor_name_what_is_wrong(tmp_path, model):
+    home = tmp_path / "home"
+    with ScriptedModel() as locked:
+        locked.api_key = "right"
+        cases = {
+            "down": (f"--type openai --endpoint http://127.0.0.1:{free_port()}/v1", "running"),
+            "key": (f"--type openai --endpoint {locked.url} --api-key wrong", "key"),
+            "model": (f"--type openai --endpoint {model.url} --model gone", "gone"),
+            "folder": ("--type opencode --workspace /no/such/folder", "/no/such/folder"),
+            "program": ("--type acp --command no-such-program", "no-such-program"),
+        }
+        for name, (flags, words) in cases.items():
+            assert words in run_agw(home, "agent", "add", name, *flags.split()).stdout.partition("failed")[2]
+        report = run_agw(home, "doctor", "--json")
+    problems = {finding["check"]: finding["problem"] for finding in json.loads(report.stdout)}
+    assert [words in problems[f"agent {name}"] for name, (_, words) in cases.items()] == [True] * 5
+    assert (report.returncode, model.requests) == (1, [])
+
+
+def test_add_offers_the_programs_on_path(tmp_path):
+    offered = run_agw(tmp_path, "agent", "add", PATH=f"{OPENCODE.parent}{os.pathsep}/bin").stdout
+    assert ["--type opencode" in offered, "--type acp --command opencode" in offered] == [True, True]
