@@ -68,7 +68,7 @@ class Keeper(Generic[C]):
             await asyncio.wait([self._starting])
         await self._end()
 
-    async def _start(self) -> C | BackendError:
+    async def _start(self, *, second_try: bool = False) -> C | BackendError:
         await self._end()
         try:
             self._program = program = await Program.start(self._launch(), self._host)
@@ -77,6 +77,9 @@ class Keeper(Generic[C]):
         try:
             self._connection = await asyncio.wait_for(self._connect(program), _START_SECONDS)
         except (BackendError, TimeoutError) as error:
+            # Two OpenCodes that start at once race to set up their database, and the loser exits.
+            if not (second_try or isinstance(error, TimeoutError)):
+                return await self._start(second_try=True)
             await self._end()
             self._retry_at = monotonic() + _RETRY_SECONDS
             cause = str(error) or f"it did not answer within {_START_SECONDS} s"

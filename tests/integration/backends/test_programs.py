@@ -110,7 +110,7 @@ async def test_what_is_missing_is_named(host, tmp_path):
         await Program.start(Launch(["/bin/cat"], str(tmp_path / "no-such-folder")), host)
 
 
-async def test_a_program_that_fails_to_start_is_quoted_and_not_retried_at_once(host, tmp_path):
+async def test_a_program_that_fails_to_start_is_tried_twice_and_then_quoted(host, tmp_path):
     async def connect(program):
         await program.process.wait()
         raise BackendError("it exited")
@@ -121,7 +121,7 @@ async def test_a_program_that_fails_to_start_is_quoted_and_not_retried_at_once(h
         with pytest.raises(Unreachable, match="It printed: no licence"):
             await keeper.probe()
     await keeper.close()
-    assert (tmp_path / "starts").read_text() == "start\n"
+    assert (tmp_path / "starts").read_text() == "start\n" * 2
 
 
 @pytest.mark.parametrize(
