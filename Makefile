@@ -6,17 +6,26 @@ OPENCODE_VERSION := 1.19.5
 OPENCODE := .tools/opencode/$(OPENCODE_VERSION).installed
 NANOBOT := .tools/nanobot
 HERMES := .tools/hermes
+NODE24 := .tools/node24
+OPENCLAW_VERSION := 2026.9.6
+OPENCLAW := .tools/openclaw/$(OPENCLAW_VERSION).installed
 
-.PHONY: up install install-dev install-bench test check pytest bench prerequisites
+.PHONY: up install install-dev install-all test-all install-bench test check pytest bench prerequisites
 
 up: install
 	$(BIN)/agw up --demo
 
 test: check pytest
 
+# The empty marker expression takes back the default, which leaves OpenClaw out.
+test-all: check install-all
+	$(BIN)/pytest -m ''
+
 install: .venv/installed $(PAGE)
 
 install-dev: .venv/installed-dev $(PAGE) $(OPENCODE) $(NANOBOT)/installed $(HERMES)/installed
+
+install-all: install-dev $(OPENCLAW)
 
 install-bench: install $(NANOBOT)/installed
 
@@ -85,4 +94,14 @@ $(NANOBOT)/installed: configs/constraints-nanobot.txt | $(BIN)/uv
 $(HERMES)/installed: configs/constraints-hermes.txt | $(BIN)/uv
 	$(BIN)/uv venv --clear --python $(BIN)/python $(@D)
 	$(BIN)/uv pip install --python $(@D) --constraint $< --compile-bytecode hermes-agent aiohttp
+	touch $@
+
+$(NODE24)/bin/node:
+	@command -v micromamba >/dev/null \
+		|| { echo "OpenClaw needs Node 24, which this target installs with micromamba. Install micromamba first."; exit 1; }
+	micromamba create --yes --quiet --prefix "$(CURDIR)/$(NODE24)" --override-channels --channel conda-forge nodejs=24
+
+$(OPENCLAW): | $(NODE24)/bin/node
+	PATH="$(CURDIR)/$(NODE24)/bin:$$PATH" \
+		npm install --prefix $(@D) --ignore-scripts --no-audit --no-fund openclaw@$(OPENCLAW_VERSION)
 	touch $@

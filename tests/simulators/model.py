@@ -37,6 +37,9 @@ MODEL = "echo"
 USAGE = {"prompt_tokens": 10, "completion_tokens": 5, "total_tokens": 15}
 _NEWEST_MARK = re.compile(r"^\[Message for you\]$", re.MULTILINE)
 _RUNTIME_CONTEXT = re.compile(r"\[Runtime Context.*?\[/Runtime Context\]", re.DOTALL)  # nanobot appends it.
+# OpenClaw dates the user's message, adds a line to it, and follows it with a message of its own.
+_OPENCLAW_ADDITIONS = re.compile(r"\A\[\w{3} \d{4}-[^]]*\] |^Runtime: agent=.*", re.MULTILINE)
+_OPENCLAW_CONTEXT = "<<<BEGIN_OPENCLAW_INTERNAL_CONTEXT>>>"
 _CUE = re.compile(r"\[\[(\w+)\s*(.*?)\]\]", re.DOTALL)
 _ENVELOPE = {"id": "chatcmpl-scripted", "created": 0, "model": MODEL}
 
@@ -69,16 +72,21 @@ def text_of(message: Body) -> str:
     return content if isinstance(content, str) else "\n".join(part.get("text", "") for part in content)
 
 
+def _conversation(body: Body) -> list[Body]:
+    return [message for message in body["messages"] if not text_of(message).startswith(_OPENCLAW_CONTEXT)]
+
+
 def newest_message(body: Body) -> str:
     """The last user message, without the earlier room messages that AGW puts before it."""
-    last = next((message for message in reversed(body["messages"]) if message["role"] == "user"), {})
-    return _NEWEST_MARK.split(_RUNTIME_CONTEXT.sub("", text_of(last)))[-1].strip()
+    last = next((message for message in reversed(_conversation(body)) if message["role"] == "user"), {})
+    text = _OPENCLAW_ADDITIONS.sub("", _RUNTIME_CONTEXT.sub("", text_of(last)))
+    return _NEWEST_MARK.split(text)[-1].strip()
 
 
 def follow_cues(body: Body) -> Reply:
     """The default script."""
-    if body["messages"][-1]["role"] == "tool":
-        return Reply(f"tool said: {_harmless(text_of(body['messages'][-1]))}")
+    if (last := _conversation(body)[-1])["role"] == "tool":
+        return Reply(f"tool said: {_harmless(text_of(last))}")
     message = newest_message(body)
     cues = dict(_CUE.findall(message))
     tool = _cued_tool(cues, body)

@@ -7,6 +7,7 @@ from agw_actors.backends.protocol import Host
 from agw_actors.domain.team import Agent
 from tests.peers.hermes import HermesServer
 from tests.peers.nanobot import NanobotServer
+from tests.peers.openclaw import OpenClawServer
 from tests.programs import OpenCodeServer
 from tests.simulators.model import ScriptedModel, follow_cues
 
@@ -40,6 +41,12 @@ def nanobot(shared_model):
 @pytest.fixture(scope="session")
 def hermes(shared_model):
     with HermesServer(shared_model) as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def openclaw(shared_model):
+    with OpenClawServer(shared_model) as server:
         yield server
 
 

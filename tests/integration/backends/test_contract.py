@@ -11,6 +11,7 @@ from agw_actors.backends.hermes import HermesBackend
 from agw_actors.backends.mock import MockBackend
 from agw_actors.backends.nanobot import NanobotBackend
 from agw_actors.backends.openai import OpenAIBackend
+from agw_actors.backends.openclaw import OpenClawBackend
 from agw_actors.backends.opencode import OpenCodeBackend
 from agw_actors.backends.protocol import Attempt, BackendError, Unreachable
 from agw_actors.domain.stream import End
@@ -27,7 +28,15 @@ from tests.programs import free_port
 from tests.simulators.model import text_of
 
 ATTEMPT = Attempt("0" * 32, "ses_any")
-AT_AN_ENDPOINT = [OpenAIBackend, MockBackend, OpenCodeBackend, NanobotBackend, HermesBackend]
+PEERS = {NanobotBackend: "nanobot", HermesBackend: "hermes", OpenClawBackend: "openclaw"}
+AT_AN_ENDPOINT = [
+    OpenAIBackend,
+    MockBackend,
+    OpenCodeBackend,
+    NanobotBackend,
+    HermesBackend,
+    pytest.param(OpenClawBackend, marks=pytest.mark.openclaw),
+]
 STARTED_BY_AGW = {"opencode serve": OpenCodeBackend, "opencode acp": AcpBackend}
 
 
@@ -39,7 +48,7 @@ def backend_type(request):
 @pytest.fixture(params=[*AT_AN_ENDPOINT, *STARTED_BY_AGW])
 async def backend(request, connect, serve, model, tmp_path):
     """A backend with the scripted model behind it."""
-    if request.param in AT_AN_ENDPOINT:
+    if request.param not in STARTED_BY_AGW:
         yield await at_its_endpoint(request.param, request, connect, serve, model)
         return
     backend = with_own_program(STARTED_BY_AGW[request.param], tmp_path, model, command=request.param)
@@ -58,7 +67,7 @@ async def at_its_endpoint(backend_type, request, connect, serve, model):
         async with aiohttp.request("POST", f"{model.url}/chat/completions", json=body) as answer:
             return web.json_response({"response": (await answer.json())["choices"][0]["message"]["content"]})
 
-    if peer := {NanobotBackend: "nanobot", HermesBackend: "hermes"}.get(backend_type):
+    if peer := PEERS.get(backend_type):
         server = request.getfixturevalue(peer)
         return connect(backend_type, server.url, api_key=server.agent_settings["api_key"])
     if backend_type is OpenCodeBackend:
@@ -126,7 +135,7 @@ async def test_rubbish_is_a_clear_error(backend_type, connect, serve, body):
     async def rubbish(_):
         return web.Response(body=body, content_type="application/json")
 
-    with pytest.raises(BackendError, match="not the expected JSON") as raised:
+    with pytest.raises(BackendError, match=r"not the expected JSON|not as OpenClaw") as raised:
         await collect(connect(backend_type, await serve(rubbish)).run(ATTEMPT, prompt("hello")))
     assert raised.type is BackendError
     assert len(str(raised.value)) < 400
