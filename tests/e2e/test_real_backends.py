@@ -217,6 +217,7 @@ def test_the_console_answers_questions_and_leaves_rooms_sessions_alone(gateway, 
 
 
 def test_programs_are_restarted_and_none_outlives_its_agent_or_a_killed_gateway(gateway, room, model):
+    """This ends the gateway, so it is the last to use it."""
     assert gateway.agw("doctor").returncode == 0
     gateway.ask("@coder @editor remember the quince", room)
     for program in programs_of(gateway):
