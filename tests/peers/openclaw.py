@@ -1,23 +1,15 @@
-"""The real OpenClaw, kept off the network and inside a temporary folder."""
+"""The real OpenClaw, which `make install-all` installs."""
 
 import json
 import os
-import subprocess
-import tempfile
-import time
-from contextlib import suppress
-from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 import httpx
-import psutil
 
-from tests.programs import free_port
-from tests.simulators.model import MODEL, ScriptedModel
+from tests.peers.server import TOOLS, PeerServer
+from tests.simulators.model import MODEL
 
-NODE = Path(__file__).parents[2] / ".tools/node24/bin/node"
-OPENCLAW = Path(__file__).parents[2] / ".tools/openclaw/node_modules/openclaw/openclaw.mjs"
-_START_SECONDS = 150
+NODE = TOOLS / "node24/bin/node"
 _QUIET = {
     "OPENCLAW_DISABLE_BONJOUR": "1",
     "OPENCLAW_EXEC_SHELL_SNAPSHOT": "0",
@@ -27,76 +19,27 @@ _QUIET = {
 }
 
 
-class OpenClawServer:
-    """`openclaw gateway` on a scripted model. It asks before any command."""
+class OpenClawServer(PeerServer):
+    """`openclaw gateway`. It asks before any command."""
 
+    program = TOOLS / "openclaw/node_modules/openclaw/openclaw.mjs"
     token = "openclaw-test-token"
 
-    def __init__(self, model: ScriptedModel) -> None:
-        self.model = model
-        self.port = free_port()
-        self.url = f"ws://127.0.0.1:{self.port}"
-        self.agent_settings = {"type": "openclaw", "endpoint": self.url, "api_key": self.token}
-        self._process: subprocess.Popen[bytes] | None = None
+    @property
+    def agent_settings(self) -> dict[str, str]:
+        return {"type": "openclaw", "endpoint": self.url, "api_key": self.token}
 
-    def __enter__(self) -> Self:
-        self._folder = tempfile.TemporaryDirectory(prefix="agw-openclaw-")
-        self._home = Path(self._folder.name).resolve()
-        self.workspace = self._home / "workspace"
-        self.workspace.mkdir()
-        (self._home / ".openclaw").mkdir()
-        (self._home / ".openclaw/openclaw.json").write_text(json.dumps(self._config()))
+    def configure(self):
+        config = self.home / ".openclaw/openclaw.json"
+        if not config.exists():  # OpenClaw adds to it.
+            config.parent.mkdir()
+            config.write_text(json.dumps(self._config()))
+        path = f"{NODE.parent}{os.pathsep}{os.environ['PATH']}"
+        return [NODE, self.program, "gateway"], {**_QUIET, "PATH": path}
+
+    def is_ready(self) -> bool:
         try:
-            self.start()
-        except BaseException:
-            self.__exit__()
-            raise
-        return self
-
-    def __exit__(self, *_) -> None:
-        self.kill()
-        self._folder.cleanup()
-
-    def start(self) -> None:
-        """Returns once it is ready. After `kill()`, it comes back with the same port and sessions."""
-        if not OPENCLAW.exists():
-            raise FileNotFoundError(f"OpenClaw is not installed at {OPENCLAW}; run `make install-all`")
-        environment = {
-            **_QUIET,
-            "HOME": str(self._home),
-            "TMPDIR": str(self._home),
-            "PATH": f"{NODE.parent}{os.pathsep}{os.environ['PATH']}",
-        }
-        with (self._home / "output.log").open("ab") as log:
-            self._process = subprocess.Popen(
-                [NODE, OPENCLAW, "gateway"],
-                cwd=self.workspace,
-                env=environment,
-                stdin=subprocess.DEVNULL,
-                stdout=log,
-                stderr=log,
-            )
-        deadline = time.monotonic() + _START_SECONDS
-        while not self._ready():
-            if self._process.poll() is not None or time.monotonic() > deadline:
-                raise RuntimeError(f"OpenClaw did not start:\n{(self._home / 'output.log').read_text()}")
-            time.sleep(0.2)
-
-    def kill(self) -> None:
-        """SIGKILL, to its shells as well."""
-        process, self._process = self._process, None
-        if process is None or process.poll() is not None:
-            return
-        server = psutil.Process(process.pid)
-        server.suspend()  # So that it starts no child after they are listed.
-        for member in (*server.children(recursive=True), server):
-            with suppress(psutil.NoSuchProcess):
-                member.kill()
-        process.wait()
-
-    def _ready(self) -> bool:
-        try:
-            return httpx.get(f"http://127.0.0.1:{self.port}/readyz", trust_env=False).is_success
+            return httpx.get(f"{self.url}/readyz", trust_env=False).is_success
         except httpx.TransportError:
             return False
 
@@ -128,6 +71,6 @@ class OpenClawServer:
                 }
             },
             "tools": {"exec": {"host": "gateway", "security": "allowlist", "ask": "always"}},
-            "logging": {"file": str(self._home / "openclaw.log")},
+            "logging": {"file": str(self.home / "openclaw.log")},
             "update": {"checkOnStart": False},
         }

@@ -28,7 +28,8 @@ pytestmark = pytest.mark.openclaw
 
 @pytest.fixture
 def reconnect(connect, openclaw, model):
-    return partial(connect, OpenClawBackend, openclaw.url, api_key=openclaw.token)
+    """By its ws:// address; the contract's tests use http://."""
+    return partial(connect, OpenClawBackend, openclaw.url.replace("http", "ws"), api_key=openclaw.token)
 
 
 @pytest.fixture
