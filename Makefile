@@ -27,7 +27,7 @@ install-dev: .venv/installed-dev $(PAGE) $(OPENCODE) $(NANOBOT)/installed $(HERM
 
 install-all: install-dev $(OPENCLAW)
 
-install-bench: install $(NANOBOT)/installed
+install-bench: install $(OPENCODE) $(NANOBOT)/installed $(HERMES)/installed $(OPENCLAW)
 
 check: install-dev
 	$(BIN)/ruff check

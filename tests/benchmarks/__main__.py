@@ -5,15 +5,19 @@ import signal
 import sys
 
 from tests.benchmarks.report import print_report
-from tests.benchmarks.sections import first_token, footprint, hand_off, history, throughput
+from tests.benchmarks.sections import backends, first_token, footprint, hand_off, history, throughput
 from tests.benchmarks.stage import open_stage
-from tests.benchmarks.systems import nanobot
+from tests.peers.hermes import HermesServer
+from tests.peers.nanobot import NanobotServer
+from tests.peers.openclaw import OpenClawServer
+from tests.programs import OPENCODE
 
 SECTIONS = {
     "first-token": first_token.measure,
     "throughput": throughput.measure,
     "history": history.measure,
     "hand-off": hand_off.measure,
+    "backends": backends.measure,
     "footprint": footprint.measure,
 }
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
@@ -21,8 +25,7 @@ _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 def main() -> None:
     names = _chosen_sections()
-    if not nanobot.PROGRAM.exists():
-        sys.exit("nanobot is not installed. `make install-bench` installs it.")
+    _check_installed(names)
     for number in _STOP_SIGNALS:
         signal.signal(number, _stop)
 
@@ -45,6 +48,15 @@ def _chosen_sections() -> list[str]:
     if unknown := [name for name in names if name not in SECTIONS]:
         parser.error(f"there is no section {unknown[0]!r}; choose from {known}")
     return names
+
+
+def _check_installed(sections: list[str]) -> None:
+    programs = [NanobotServer.program]
+    if "backends" in sections:
+        programs += [OPENCODE, HermesServer.program, OpenClawServer.program]
+    for program in programs:
+        if not program.exists():
+            sys.exit(f"{program.stem} is not installed. `make install-bench` installs it.")
 
 
 def _stop(number: int, _frame: object) -> None:

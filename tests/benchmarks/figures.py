@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from typing import Literal
 
-Column = Literal["Model", "nanobot", "Bare", "AGW"]
+Column = Literal["Model", "nanobot", "Bare", "Direct", "AGW"]
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,10 @@ def at_most(limit: float) -> Bound:
     return Bound(f"<= {limit}", highest=limit)
 
 
+def under(limit: float) -> Bound:
+    return Bound(f"< {limit:.1f}", highest=math.nextafter(limit, -math.inf))
+
+
 @dataclass(frozen=True)
 class Figure:
     """One row of the table. Its bounds apply to AGW's value."""
@@ -42,7 +46,7 @@ class Figure:
 @dataclass(frozen=True)
 class Target:
     label: str
-    goal: Bound
+    goal: Bound | None = None
     required: Bound | None = None
 
     def measured(self, value: float) -> Figure:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
+from types import SimpleNamespace
 
 from tests.benchmarks.processes import REPOSITORY, kill_children, running
 
@@ -16,6 +17,11 @@ class Stage:
     model_url: str
     folder: Path
     began: float = field(default_factory=time.monotonic)
+
+    @property
+    def model(self) -> SimpleNamespace:
+        """All that the real programs' fixtures need of a `ScriptedModel`."""
+        return SimpleNamespace(url=self.model_url)
 
     def new_folder(self) -> Path:
         return Path(tempfile.mkdtemp(dir=self.folder))

@@ -1,6 +1,6 @@
 """What AGW is held to. Missing `required` fails the run; missing `goal` is only reported."""
 
-from tests.benchmarks.figures import Target, at_least, at_most
+from tests.benchmarks.figures import Target, at_least, at_most, under
 
 FIRST_TOKEN = Target("First token, times faster than nanobot", required=at_least(2), goal=at_least(4))
 THROUGHPUT = Target("Turns a second, times nanobot's", required=at_least(5), goal=at_least(20))
@@ -11,3 +11,9 @@ MANY_CARDS = Target("Hand-off, beside those cards over alone", required=at_most(
 START = Target("Start to ready, times bare", goal=at_most(1.3))
 IDLE_MEMORY = Target("Idle memory, times bare", goal=at_most(1.2))
 FURTHER_AGENT = Target("Each further agent (MB)", goal=at_most(70))
+
+
+def added_to_turn(backend: str, direct_turn: float, nanobot_turn: float) -> Target:
+    return Target(
+        f"Added to that turn of {backend} (ms)", required=under(max(0.2 * direct_turn, 0.5 * nanobot_turn))
+    )

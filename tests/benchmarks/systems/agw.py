@@ -19,6 +19,12 @@ class Agw:
     family: Family
     start_seconds: float
 
+    @contextmanager
+    def agent(self, name: str, settings: dict):
+        self.gateway.add_agent(name, **settings)
+        yield
+        self.gateway.api("DELETE", f"/api/agents/{name}")
+
     @asynccontextmanager
     async def new_room(self, http):
         room = self.gateway.new_room()
@@ -52,10 +58,10 @@ def agent_settings(stage: Stage, name: str) -> dict:
 
 
 @contextmanager
-def start(stage: Stage):
+def start(stage: Stage, **environment: str):
     """It counts as ready once the web app answers and every agent is online."""
     folder = stage.new_folder()
-    gateway = Gateway(folder / "agw", HOME=str(folder))
+    gateway = Gateway(folder / "agw", HOME=str(folder), **environment)
     team = folder / "team.json"
     team.write_text(json.dumps({"agents": [agent_settings(stage, name) for name in AGENTS]}))
     if (applied := gateway.agw("apply", team, HOME=str(folder))).returncode:

@@ -9,14 +9,11 @@ from functools import partial
 from uuid import uuid4
 
 from tests.benchmarks.client import BadTurn, next_frame
-from tests.benchmarks.processes import REPOSITORY, Family, running
+from tests.benchmarks.processes import Family, running
 from tests.benchmarks.stage import Stage
+from tests.peers.nanobot import TOKENIZERS, NanobotServer, nanobot_config
 from tests.programs import free_port
-from tests.simulators.model import MODEL
 
-_INSTALLED = REPOSITORY / ".tools/nanobot"
-PROGRAM = _INSTALLED / "bin/nanobot"
-_TOKENIZERS = _INSTALLED / "tokenizer/litellm/litellm_core_utils/tokenizers"
 _TOKEN = "a-benchmark-token"
 
 
@@ -25,6 +22,10 @@ class Nanobot:
     port: int
     family: Family
     start_seconds: float
+
+    @property
+    def agent_settings(self) -> dict:
+        return {"type": "nanobot", "endpoint": f"http://127.0.0.1:{self.port}", "api_key": _TOKEN}
 
     @asynccontextmanager
     async def new_room(self, http):
@@ -56,23 +57,13 @@ async def _ask(connection, room, message):
 def start(stage: Stage):
     home, port = stage.new_folder(), free_port()
     config = home / "config.json"
-    config.write_text(json.dumps(_config(stage.model_url, port)))
-    command = [PROGRAM, "gateway", "--foreground", "--config", config, "--workspace", home / "workspace"]
+    config.write_text(json.dumps(nanobot_config(stage.model_url, port, _TOKEN)))
+    workspace = home / "workspace"
+    command = [NanobotServer.program, "gateway", "--foreground", "--config", config, "--workspace", workspace]
     began = time.monotonic()
-    with running(command, home, TIKTOKEN_CACHE_DIR=str(_TOKENIZERS)) as program:
+    with running(command, home, TIKTOKEN_CACHE_DIR=str(TOKENIZERS)) as program:
         program.wait_until(lambda: _listens(port))
         yield Nanobot(port, program.family, time.monotonic() - began)
-
-
-def _config(model_url: str, port: int) -> dict:
-    """Its defaults, less tracing and the jobs that it runs on a timer."""
-    agent = {"provider": "custom", "model": MODEL, "dream": {"enabled": False}, "langfuseEnabled": False}
-    return {
-        "agents": {"defaults": agent},
-        "providers": {"custom": {"apiBase": model_url, "apiKey": "unused"}},
-        "gateway": {"host": "127.0.0.1", "port": free_port(), "heartbeat": {"enabled": False}},
-        "channels": {"websocket": {"host": "127.0.0.1", "port": port, "token": _TOKEN}},
-    }
 
 
 def _listens(port: int) -> bool:
