@@ -78,6 +78,12 @@ class _Talk:
                 request_id = self._api("POST", "chat", body=message)["message_id"]
                 while (frame := json.loads(socket.recv())) != _end_of(request_id, message["task_id"]):
                     self._take(frame, request_id)
+                    # After a restart inside the gateway, the frame that ends the request may have been lost.
+                    if (
+                        frame["type"] == "subscribed"
+                        and self._api("GET", "requests", request_id)["state"] != "running"
+                    ):
+                        break
         except ConnectionClosed:
             raise Unavailable(
                 "The gateway went away. What it had accepted is answered at its next start."
@@ -93,7 +99,11 @@ class _Talk:
         elif frame["type"] in ("log", "agent_event") and frame["data"]["request_id"] == request_id:
             if not self._as_json:
                 self._screen.show(frame)
-        elif frame["type"] == "question" and frame["action"] == "new":
+        elif (
+            frame["type"] == "question"
+            and frame["action"] == "new"
+            and frame["data"]["message_id"] == request_id
+        ):
             self._screen.interrupt()
             if sys.stdin.isatty() and not self._as_json:
                 self._answer(frame["data"])

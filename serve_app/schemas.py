@@ -48,6 +48,7 @@ class FileOut(FileIn):
 class QuestionOut(Schema):
     request_id: str = Field(description="The question's own id, by which it is answered.")
     task_id: str
+    message_id: int = Field(description="The person's message whose work asks.")
     kind: Literal["question", "approval"]
     agent: str
     text: str
@@ -59,6 +60,7 @@ class QuestionOut(Schema):
         return cls(
             request_id=str(question.id),
             task_id=question.room_id,
+            message_id=question.request_id,
             kind="approval" if question.ask.kind == "permission" else "question",
             agent=question.agent,
             text=question.ask.text,

@@ -11,7 +11,7 @@ from agw_actors.domain.team import Traits
 LARGEST_FILE = 30_000_000
 MOST_FILES = 20
 
-_LONGEST_NAME = 80  # Characters, which may take three bytes each.
+_LONGEST_NAME = 60  # Characters, which may take four bytes each.
 _UNSAFE = re.compile(r'[\x00-\x1f\x7f<>:"|?*\ud800-\udfff\u202a-\u202e]')
 _SENT_FILE = re.compile(r"\]\(<?attach:([^()<>\n]{1,500})>?\)")
 

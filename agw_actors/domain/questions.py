@@ -22,10 +22,12 @@ class Question(Struct, frozen=True, kw_only=True):
     ask: Ask
     asker: Asker
     request_id: int
-    turn_id: int | None  # None while it is owed to a turn that has not been given yet.
+    turn_id: int
     purpose: Purpose  # Of the turn that would take the work up again.
     card: int | None
+    delegators: tuple[str, ...]
     created_at: float
+    expires_at: float | None = None  # While it is parked or owed.
     state: QuestionState = "open"
     granted: bool | None = None
     answer: str | None = None  # Or the reason for a denial.

@@ -29,11 +29,17 @@ class Tool(Struct, frozen=True):
 class Ask(Struct, frozen=True):
     """The backend waits for a person: for leave to do something, or for an answer."""
 
-    id: str
+    id: str  # Unique within its session, and the same after re-attaching.
     kind: Literal["permission", "question"]
     text: str  # The question, or the command or diff.
     options: tuple[str, ...] = ()  # Answers that a question suggests.
-    seconds: float | None = None  # How long the backend waits, if it gives up by itself.
+    seconds: float | None = None  # How much longer the backend waits, if it gives up by itself.
+
+
+class Settled(Struct, frozen=True):
+    """An ask is no longer open at the backend, as when somebody answered it there."""
+
+    ask_id: str
 
 
 class File(Struct, frozen=True):
@@ -63,4 +69,4 @@ class End(Struct, frozen=True):
     usage: Usage = Usage()
 
 
-BackendEvent = Text | Reasoning | Tool | Ask | File | Alive | End
+BackendEvent = Text | Reasoning | Tool | Ask | Settled | File | Alive | End

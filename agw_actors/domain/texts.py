@@ -43,8 +43,9 @@ UNSEEN_FILES = Phrase(
     "{agent} cannot see {names}, and was given only the name.", "{agent} 看不到 {names}，只拿到了文件名。"
 )
 UNSENT_FILES = Phrase(
-    "{agent} could not send {names}. A file must lie in its workspace, and have 30 MB at most.",
-    "{agent} 未能发送 {names}。文件必须在它的工作目录里，且不超过 30 MB。",
+    "{agent} could not send {names}. A file must lie in its workspace, not be hidden, "
+    "and have 30 MB at most.",
+    "{agent} 未能发送 {names}。文件必须在它的工作目录里，不是隐藏文件，且不超过 30 MB。",
 )
 FILES_ON_WEB = Phrase("📎 {names} (on the web page)", "📎 {names}（请到网页查看）")
 NO_TEXT = Phrase("(no text)", "（没有文字）")

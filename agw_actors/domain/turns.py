@@ -27,6 +27,8 @@ class Turn(Struct, frozen=True, kw_only=True):
     delegators: tuple[str, ...] = ()  # The agents whose mentions led to it.
     purpose: Purpose = "talk"
     card: int | None = None  # Until the turn starts, this is only the card that looks like being next.
+    takes_up: int | None = None  # The parked question whose late answer it is told.
+    was_parked: bool = False
     state: TurnState = "queued"
     attempt: int = 0
     attempt_key: str | None = None

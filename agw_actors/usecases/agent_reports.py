@@ -20,7 +20,7 @@ from agw_actors.usecases.cards import move_card, running_card
 from agw_actors.usecases.leases import check_lease, holder_of, set_status
 from agw_actors.usecases.prompting import binding_of
 from agw_actors.usecases.question_states import close_questions_of
-from agw_actors.usecases.questions import decision_on, park_turn, raise_question
+from agw_actors.usecases.questions import decision_on, park_turn, raise_question, withdraw_question
 from agw_actors.usecases.transaction import Transaction
 from agw_actors.usecases.transcript import Request, notify, store_answer
 
@@ -108,6 +108,11 @@ def bind_session(tx: Transaction, claim: Claim, session_id: str) -> None:
 def report_ask(tx: Transaction, claim: Claim, ask: Ask) -> None:
     if (turn := _claimed(tx, claim)) and turn.state == "running":
         raise_question(tx, turn, ask)
+
+
+def report_settled(tx: Transaction, claim: Claim, ask_id: str) -> None:
+    if turn := _claimed(tx, claim):
+        withdraw_question(tx, turn, ask_id)
 
 
 def report_no_answer(tx: Transaction, claim: Claim) -> None:

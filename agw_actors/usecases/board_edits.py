@@ -12,7 +12,7 @@ from agw_actors.domain.errors import Conflict, NotFound
 from agw_actors.domain.messages import storable
 from agw_actors.usecases import jobs, mailboxes
 from agw_actors.usecases.cards import save_cards, wake_board
-from agw_actors.usecases.question_states import close_stale_questions
+from agw_actors.usecases.question_states import close_set_aside
 from agw_actors.usecases.transaction import Transaction
 from agw_actors.usecases.transcript import Request
 
@@ -136,7 +136,8 @@ def _save(tx: Transaction, room_id: str, cards: list[Card]) -> None:
     mailboxes.cancel_turns(
         tx, [turn for turn, card in turns if card.state == "cancelled" or card.agent != turn.agent]
     )
-    close_stale_questions(tx, room_id)
+    changed = {card.number for card in cards}
+    close_set_aside(tx, lambda question: question.room_id == room_id and question.card in changed)
     wake_board(tx, room_id)
 
 

@@ -26,7 +26,7 @@ from agw_actors.domain.team import Agent
 from agw_actors.domain.turns import Turn, place_in_queue, startable
 from agw_actors.usecases import cards
 from agw_actors.usecases.prompting import binding_of, briefing_of, prompt_for
-from agw_actors.usecases.question_states import close_question, close_questions_of, hand_over_late_answers
+from agw_actors.usecases.question_states import close_question, close_questions_of, owed_to_board
 from agw_actors.usecases.transaction import STARTING, Transaction
 from agw_actors.usecases.transcript import Request, chats_of, enqueue, notify, post_for, say, settle
 
@@ -186,9 +186,9 @@ def _start(tx: Transaction, turn: Turn) -> None:
         session_id=binding_of(tx, turn.room_id, turn.agent).session_id,
         briefing_digest=briefing_of(tx, turn).digest,
         not_before=None,
+        takes_up=owed_to_board(tx, turn) if turn.is_for_board else turn.takes_up,
     )
     cards.note_start(tx, turn)
-    hand_over_late_answers(tx, turn)
     tx.emit(agent_topic(turn.agent), assignment_for(tx, turn))
     tx.emit(WEB, turn_event(turn, "started"))
     for draft in drafts_for(tx, turn):

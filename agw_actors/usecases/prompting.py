@@ -4,7 +4,6 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from agw_actors.domain.access import ADMIN, Asker
-from agw_actors.domain.attachments import MOST_FILES
 from agw_actors.domain.board_prompts import board_state, card_prompt, review_prompt, sources_of, under_review
 from agw_actors.domain.briefing import Briefing, briefing_for
 from agw_actors.domain.messages import Attachment, Message, Person
@@ -22,7 +21,7 @@ from agw_actors.domain.questions import late_answer
 from agw_actors.domain.rooms import Binding
 from agw_actors.domain.turns import Turn
 from agw_actors.store.messages import NEWEST
-from agw_actors.usecases.question_states import questions_of
+from agw_actors.usecases.question_states import late_answer_for
 from agw_actors.usecases.transaction import STARTING, Transaction
 
 
@@ -48,7 +47,7 @@ def prompt_for(tx: Transaction, turn: Turn) -> tuple[Prompt, tuple[Attachment, .
     binding = binding_of(tx, turn.room_id, turn.agent)
     keeps_sessions = tx.traits(turn.agent).keeps_sessions
     asked = _board_work(tx, turn) if turn.is_for_board else _talk(tx, turn)
-    late = [late_answer(question) for question in questions_of(tx, turn) if question.state == "owed"]
+    late = [late_answer(question)] if (question := late_answer_for(tx, turn)) else []
     remembers = keeps_sessions and binding.briefing_digest is not None
     earlier = _earlier(tx, turn, binding, turn.cause_id - (not turn.is_for_board), remembers=remembers)
     earlier = [message for message in earlier if message.turn_id not in asked.quoted_turns]
@@ -64,7 +63,7 @@ def prompt_for(tx: Transaction, turn: Turn) -> tuple[Prompt, tuple[Attachment, .
             unseen, text, interrupted=turn.interruptions > 0, preface=_board_for_master(tx, turn)
         ),
     )
-    return prompt, tuple(dict.fromkeys(asked.files))[:MOST_FILES]
+    return prompt, tuple(dict.fromkeys(asked.files))
 
 
 class _Asked(Struct, frozen=True):
@@ -75,14 +74,15 @@ class _Asked(Struct, frozen=True):
 
 def _talk(tx: Transaction, turn: Turn) -> _Asked:
     """A person's files go on to those to whom the work is delegated."""
-    if turn.purpose == "resume":
-        return _Asked()
     messages = [
         message
         for message_id in dict.fromkeys((turn.cause_id, turn.request_id))
         for message in tx.store.messages.heard(turn.room_id, after=message_id - 1, up_to=message_id, limit=1)
     ]
-    return _Asked(spoken(messages[0]), tuple(file for message in messages for file in message.files))
+    if turn.purpose == "resume":  # It is told the late answer, and its session has had the rest.
+        return _Asked()
+    text = spoken(messages[0])
+    return _Asked(text, tuple(file for message in messages for file in message.files))
 
 
 def _board_work(tx: Transaction, turn: Turn) -> _Asked:

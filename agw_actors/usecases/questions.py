@@ -11,11 +11,10 @@ from agw_actors.domain.events import Decision, agent_topic
 from agw_actors.domain.messages import storable
 from agw_actors.domain.questions import Question
 from agw_actors.domain.stream import Ask
-from agw_actors.domain.tasks import Ending
 from agw_actors.domain.turns import Turn
 from agw_actors.usecases import mailboxes
 from agw_actors.usecases.cards import move_card, running_card, save_cards, wake_board
-from agw_actors.usecases.question_states import announce, close_question, questions_of
+from agw_actors.usecases.question_states import announce, close_question, late_answer_for, questions_of
 from agw_actors.usecases.transaction import Transaction
 from agw_actors.usecases.transcript import Request, notify, say, store_request
 
@@ -26,10 +25,12 @@ def raise_question(tx: Transaction, turn: Turn, ask: Ask) -> None:
     """After re-attaching, the same ask comes again, and gets the answer that it has had meanwhile."""
     ask = Ask(ask.id, ask.kind, storable(ask.text), tuple(map(storable, ask.options)), ask.seconds)
     for known in questions_of(tx, turn):
-        if known.ask.id == ask.id and known.state != "owed":
+        if (known.ask.id, known.ask.kind, known.ask.text) == (ask.id, ask.kind, ask.text):
             if known.state == "answered":
                 _tell_agent(tx, known)
             return
+        if known.ask.id == ask.id:
+            close_question(tx, known)
     question = Question(
         id=tx.store.questions.next_id(),
         room_id=turn.room_id,
@@ -40,6 +41,7 @@ def raise_question(tx: Transaction, turn: Turn, ask: Ask) -> None:
         turn_id=turn.id,
         purpose=turn.purpose if turn.is_for_board else "resume",
         card=turn.card,
+        delegators=turn.delegators,
         created_at=tx.now,
     )
     if leave := _leave_for(tx, turn, ask):
@@ -63,11 +65,10 @@ def park_turn(tx: Transaction, turn: Turn) -> None:
     if not waiting or turn.state != "running":
         return
     for question in waiting:
-        tx.store.questions.change(question, state="parked")
+        tx.store.questions.change(question, state="parked", expires_at=tx.now + tx.limits.parked_seconds)
+    tx.store.turns.change(turn, was_parked=True)
     if card := running_card(tx, turn):
         move_card(tx, card, "park", parked=True)
-    elif not turn.is_for_board:
-        tx.store.endings.add(Ending(turn.request_id, "paused", None))
     mailboxes.cancel_turns(tx, [turn])
     request = Request.behind(tx, turn)
     duration = texts.duration(tx.language(request.room), tx.limits.parked_seconds)
@@ -81,15 +82,27 @@ def waiting_questions(tx: Transaction, room_id: str | None = None) -> list[Quest
 
 def expire_questions(tx: Transaction) -> None:
     for question in tx.store.questions:
-        if question.state == "parked" and tx.now >= question.created_at + tx.limits.parked_seconds:
+        if question.expires_at is not None and tx.now >= question.expires_at:
             close_question(tx, question)
+
+
+def withdraw_question(tx: Transaction, turn: Turn, ask_id: str) -> None:
+    for question in questions_of(tx, turn):
+        if question.ask.id == ask_id and question.state == "open":
+            close_question(tx, question)
+
+
+def may_answer(tx: Transaction, asker: Asker, question: Question) -> bool:
+    """An owner may, and so may whoever asked, for as long as the agent serves them."""
+    is_theirs = asker.person.id == question.asker.person.id and tx.serves(question.agent, asker)
+    return is_theirs or tx.standing(asker) == "owner"
 
 
 def answer_question(
     tx: Transaction, request: Request, question: Question, *, granted: bool, answer: str
 ) -> None:
     """`request` is the answering message. The first answer wins."""
-    if not tx.may_act_for(request.asker, question.asker):
+    if not may_answer(tx, request.asker, question):
         raise texts.NOT_YOURS_TO_ANSWER.refusal()
     was_parked, person = question.state == "parked", request.asker.person.name
     question = tx.store.questions.change(
@@ -98,6 +111,7 @@ def answer_question(
         granted=granted,
         answer=storable(answer),
         answered_by=person,
+        expires_at=tx.now + tx.limits.parked_seconds if was_parked else None,
     )
     announce(tx, "resolved" if granted else "rejected", question)
     if question.ask.kind == "permission":
@@ -123,7 +137,7 @@ def answer_from_web(tx: Transaction, question_id: str, answer: str) -> None:
 
 
 def decision_on(tx: Transaction, question: Question) -> Decision:
-    turn = tx.store.turns[question.turn_id or 0]
+    turn = tx.store.turns[question.turn_id]
     text = question.answer or ""
     if not question.granted:
         text = f"{question.answered_by} said no. {text}".strip()
@@ -137,7 +151,6 @@ def _tell_agent(tx: Transaction, question: Question) -> None:
 def _take_up_again(tx: Transaction, request: Request, question: Question) -> None:
     """The work goes on with the rights of whoever asked for it, not of whoever answered."""
     room = tx.store.rooms[question.room_id]
-    tx.store.questions.change(question, turn_id=None)
     for other in tx.store.questions:  # Whatever else that turn asked, the next will ask again if it needs to.
         if other.state == "parked" and other.turn_id == question.turn_id:
             announce(tx, "cancelled", tx.store.questions.change(other, state="closed"))
@@ -147,18 +160,20 @@ def _take_up_again(tx: Transaction, request: Request, question: Question) -> Non
     elif question.purpose == "review":
         tx.store.tasks.change(tx.store.tasks[room.id], review="due")
     else:
-        going_on = Request(request.id, room, question.asker)
-        mailboxes.give_turn(
-            tx, going_on, tx.store.roster.agents[question.agent], request.id, purpose="resume"
+        going_on, agent = (
+            Request(question.request_id, room, question.asker),
+            tx.store.roster.agents[question.agent],
         )
+        fields = {"purpose": "resume", "takes_up": question.id, "delegators": question.delegators}
+        mailboxes.give_turn(tx, going_on, agent, request.id, **fields)
     wake_board(tx, room.id)
 
 
 def _leave_for(tx: Transaction, turn: Turn, ask: Ask) -> Question | None:
-    approved = (q for q in questions_of(tx, turn) if q.state == "owed" and q.granted and not q.leave_used)
-    return next(
-        (q for q in approved if ask.kind == q.ask.kind == "permission" and ask.text == q.ask.text), None
-    )
+    late = late_answer_for(tx, turn)
+    if late and late.granted and not late.leave_used and ask.kind == "permission":
+        return late if (late.ask.kind, late.ask.text) == (ask.kind, ask.text) else None
+    return None
 
 
 def _wording(tx: Transaction, request: Request, question: Question) -> str:

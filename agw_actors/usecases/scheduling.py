@@ -26,7 +26,7 @@ def advance_board(tx: Transaction, room_id: str) -> float | None:
     if task.status == "running" and not (turns or parked) and is_at_rest(tx.store.cards.board(room_id)):
         _conclude_round(tx, task)
     waits = [turn.not_before - tx.now for turn in turns if turn.not_before]
-    waits += [question.created_at + tx.limits.parked_seconds - tx.now for question in parked]
+    waits += [question.expires_at - tx.now for question in parked if question.expires_at]
     return min((wait for wait in waits if wait > 0), default=None)
 
 

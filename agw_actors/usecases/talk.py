@@ -8,7 +8,7 @@ from agw_actors.domain.routing import Route
 from agw_actors.domain.tasks import Wish, goal_with
 from agw_actors.store.messages import NEWEST
 from agw_actors.usecases import jobs, mailboxes, rooms
-from agw_actors.usecases.questions import answer_question, waiting_questions
+from agw_actors.usecases.questions import answer_question, may_answer, waiting_questions
 from agw_actors.usecases.transaction import Transaction
 from agw_actors.usecases.transcript import Request, notify, store_request
 
@@ -17,13 +17,14 @@ _LOOK_BACK = 50
 
 def take_talk(tx: Transaction, inbound: Inbound, room: Room, asker: Asker, routed: Route) -> int:
     room = rooms.note_language(tx, room, inbound.text, None)
-    files = (*_files_sent_ahead(tx, room, asker), *inbound.files) if routed.agents else inbound.files
+    files = (*inbound.files, *_files_sent_ahead(tx, room, asker)) if routed.agents else inbound.files
     content = inbound.text or ("" if files else texts.NO_TEXT(tx.language(room)))
     heard = bool(inbound.text or files)
     request = store_request(tx, room, asker, content, heard=heard, files=files, ignored=routed.unrouted)
     _explain(tx, request, inbound, routed)
     for agent in routed.agents:
-        if not _answers_question(tx, request, agent.name, content):
+        # An answer carries only text, so its files still need a turn.
+        if not _answers_question(tx, request, agent.name, content) or files:
             if agent.is_master:
                 _add_to_goal(tx, request, Wish(asker, storable(content), files))
             mailboxes.give_turn(tx, request, agent, request.id)
@@ -43,8 +44,13 @@ def _files_sent_ahead(tx: Transaction, room: Room, asker: Asker) -> list[Attachm
 
 def _answers_question(tx: Transaction, request: Request, agent: str, text: str) -> bool:
     for question in waiting_questions(tx, request.room.id):
-        is_for_them = question.agent == agent and tx.may_act_for(request.asker, question.asker)
-        if is_for_them and question.ask.kind == "question":
+        # Hours after it was parked, another person's message is unlikely to be about it.
+        is_theirs = question.state == "open" or question.asker.person.id == request.asker.person.id
+        if (
+            (question.agent, question.ask.kind) == (agent, "question")
+            and is_theirs
+            and may_answer(tx, request.asker, question)
+        ):
             leading = next((m for m in tx.store.roster.finder.mentions(text) if m.start == 0), None)
             answer = text[leading.end :].lstrip(":：,，").strip() if leading else text
             answer_question(tx, request, question, granted=True, answer=answer or text)

@@ -16,6 +16,7 @@ from agw_actors.usecases import mailboxes
 from agw_actors.usecases.agent_reports import configuration_of
 from agw_actors.usecases.configuration import reconfigure_agents
 from agw_actors.usecases.leases import announce_team, set_status, void_lease
+from agw_actors.usecases.question_states import close_set_aside
 from agw_actors.usecases.transaction import Transaction
 
 S = TypeVar("S", bound=Settings)
@@ -59,6 +60,7 @@ def change_agent(tx: Transaction, name: str, changes: dict[str, Any]) -> None:
                 tx.store.bindings.add(binding.without_session())
     if configuration_of(tx, name).agent.connection != agent.connection:
         set_status(tx, agent_topic(name), None)
+        close_set_aside(tx, lambda question: question.agent == name)
     _save_agent(tx, agent)
     mailboxes.start_turns(tx, name)
 

@@ -14,6 +14,7 @@ from agw_actors.domain.team import Agent, ChannelSettings, Status
 from agw_actors.store.tables import PairingCode
 from agw_actors.usecases.admission import pairing_code
 from agw_actors.usecases.mailboxes import turn_event
+from agw_actors.usecases.questions import waiting_questions
 from agw_actors.usecases.transaction import Transaction
 from agw_actors.usecases.transcript import is_open
 
@@ -96,9 +97,11 @@ def request_result(tx: Transaction, request_id: int) -> RequestResult:
     answers = [reply for reply in replies if reply.role == "agent"] or replies
     answer = answers[-1].content if answers else None
     files = tuple(file for reply in replies for file in reply.files)
-    states = {turn.state for turn in tx.store.turns.of_request(request_id)}
+    states = {turn.state for turn in tx.store.turns.of_request(request_id) if not turn.was_parked}
     if is_open(tx, request.room_id, request_id):
         return RequestResult("running", answer, files)
+    if any(q.request_id == request_id and q.state == "parked" for q in waiting_questions(tx)):
+        return RequestResult("paused", answer, files)
     for ending in tx.store.endings.select("WHERE id = ? ORDER BY rowid DESC LIMIT 1", request_id):
         summary = tx.store.messages.get(ending.answer_id) if ending.answer_id else None
         return RequestResult(ending.state, summary.content if summary else answer, files)

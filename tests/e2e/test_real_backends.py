@@ -5,12 +5,13 @@ import os
 import re
 from base64 import b64decode
 
+import httpx
 import pytest
 
 from tests.gateway import Gateway, eventually, is_running, run_agw
 from tests.peers.hermes import HermesServer
 from tests.peers.nanobot import NanobotServer
-from tests.programs import OPENCODE, free_port, opencode_environment
+from tests.programs import OPENCODE, OpenCodeServer, free_port, opencode_environment
 from tests.simulators.model import Reply, ScriptedModel, follow_cues, newest_message
 
 PIXEL = b64decode(
@@ -120,6 +121,21 @@ def test_a_question_is_answered_by_the_next_message(gateway, room, model):
     assert "only on Friday" in gateway.outcome(request)["answer"]
 
 
+def test_an_approval_that_is_answered_at_the_backend_is_closed(gateway, room, model):
+    with OpenCodeServer(model) as server:
+        gateway.add_agent("direct", **server.agent_settings)
+        request = gateway.say("@direct [[bash touch a; sleep 3]]", room)
+        question_in(gateway, room)
+        with gateway.socket(room) as socket:
+            [asked] = server.get("/permission")
+            url, login = f"{server.url}/permission/{asked['id']}/reply", ("opencode", server.password)
+            httpx.post(url, json={"reply": "once"}, auth=login, trust_env=False).raise_for_status()
+            socket.until("question", action="cancelled")
+            assert socket.data("log", role="agent") == []
+        assert gateway.outcome(request)["state"] == "completed"
+        gateway.api("DELETE", "/api/agents/direct")
+
+
 def test_unanswered_work_is_parked_and_a_late_approval_runs_it_once(gateway, room, model):
     command = "[[bash date >> parked.txt; true]]"
     model.script = lambda body: follow_cues(
@@ -129,14 +145,16 @@ def test_unanswered_work_is_parked_and_a_late_approval_runs_it_once(gateway, roo
     )
     gateway.api("PUT", "/api/config", limits={"answer_seconds": 1})
     try:
-        assert gateway.outcome(gateway.say("@coder log it", room))["state"] == "paused"
+        request = gateway.say("@coder log it", room)
+        assert gateway.outcome(request)["state"] == "paused"
     finally:
         gateway.api("PUT", "/api/config", limits=None)
     assert (question_in(gateway, room)["parked"], (gateway.workspace / "parked.txt").exists()) == (
         True,
         False,
     )
-    assert gateway.outcome(gateway.say("/approve", room))["state"] == "completed"
+    gateway.say("/approve", room)
+    assert gateway.outcome(request)["state"] == "completed"
     assert len((gateway.workspace / "parked.txt").read_text().splitlines()) == 1
 
 
@@ -164,12 +182,17 @@ def test_files_go_in_by_content_or_by_path_and_the_room_hears_what_was_not_seen(
 def test_files_come_back_only_from_inside_the_workspace(gateway, room, model):
     (gateway.workspace / "report.html").write_text("<script>1</script>")
     (gateway.workspace / "link").symlink_to(gateway.home / "secrets.json")
-    answer = "[r](attach:report.html) [s](attach:link) [c](attach:../../home/config.json) done"
+    (gateway.workspace / ".env").write_text("KEY=1")
+    answer = (
+        "[r](attach:report.html) [e](attach:.env) [s](attach:link) [c](attach:../../home/config.json) done"
+    )
     [file] = gateway.outcome(gateway.say(f"@coder [[say {answer}]]", room))["files"]
     download = gateway.http.get(f"/api/files/{file['id']}", params={"name": file["name"]})
     assert download.text == "<script>1</script>"
     assert download.headers["content-disposition"] == "attachment; filename*=UTF-8''report.html"
-    assert any("could not send link, ../../home/config.json" in m["content"] for m in gateway.messages(room))
+    assert any(
+        "could not send .env, link, ../../home/config.json" in m["content"] for m in gateway.messages(room)
+    )
 
 
 def test_bad_uploads_get_a_clear_error(gateway, room, tmp_path):

@@ -56,7 +56,7 @@ class PeerServer:
     def start(self) -> None:
         """Returns once it answers. After `kill()`, it comes back with the same port and sessions."""
         if not self.program.exists():
-            raise FileNotFoundError(f"{self.program} is not installed; `make install-dev` installs it")
+            raise FileNotFoundError(f"{self.program} is not installed; `make install-all` installs it")
         command, variables = self.configure()
         output = self.home / "output.log"
         with output.open("ab") as log:

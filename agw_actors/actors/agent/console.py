@@ -13,7 +13,7 @@ from agw_actors.backends.protocol import Asks, Attempt, BackendError, Session, S
 from agw_actors.domain.errors import Conflict, Invalid, NotFound, Unavailable
 from agw_actors.domain.events import Missed
 from agw_actors.domain.prompts import Prompt, Utterance
-from agw_actors.domain.stream import Alive, Ask, BackendEvent, End, File
+from agw_actors.domain.stream import Alive, Ask, BackendEvent, End, File, Settled
 from agw_actors.domain.team import Status
 
 _TOPIC = "console"
@@ -30,7 +30,7 @@ class Console:
         self._link = link
         self._feed: Feed[ConsoleEvent] = Feed()
         self._made: dict[str, Session] = {}  # For a backend that cannot list its sessions.
-        self._running: dict[str, asyncio.Task[None]] = {}
+        self._running: dict[str, tuple[Link, asyncio.Task[None]]] = {}
         self._asks: dict[str, ConsoleEvent] = {}
 
     async def test(self) -> Status:
@@ -65,12 +65,15 @@ class Console:
         async with self._backend():
             if session_id in self._running:
                 raise Conflict("That session is still answering.")
-            self._running[session_id] = asyncio.create_task(self._run(self._link(), session_id, text))
+            link = self._link()
+            self._running[session_id] = (link, asyncio.create_task(self._run(link, session_id, text)))
 
     async def abort(self, session_id: str) -> None:
-        if running := self._running.get(session_id):
+        if session_id in self._running:
+            _, running = self._running[session_id]
             await asyncio.sleep(0)  # One that is cancelled before its first step would never tidy up.
-            running.cancel()
+            if not running.cancelling():  # A second cancel would cut its tidying short.
+                running.cancel()
             await asyncio.wait([running])
 
     async def reply(self, ask_id: str, answer: str | None) -> None:
@@ -81,11 +84,11 @@ class Console:
                 raise NotFound("That question is not open.")
             if ask.kind == "permission" and answer not in (None, "approve", "deny"):
                 raise Invalid("A request for permission is answered with approve or deny.")
-            del self._asks[ask_id]
             if answer is None or (ask.kind == "permission" and answer == "deny"):
                 await backend.refuse(ask, "The user said no.")
             else:
                 await backend.grant(ask, answer)
+            self._asks.pop(ask_id, None)
 
     async def poll(self, follower: str) -> list[ConsoleEvent]:
         """A new follower first gets the questions that are open."""
@@ -96,8 +99,9 @@ class Console:
             else [e for e in events if isinstance(e, ConsoleEvent)]
         )
 
-    async def close(self) -> None:
-        await asyncio.gather(*map(self.abort, list(self._running)))
+    async def close(self, only: Link | None = None) -> None:
+        sessions = [session_id for session_id, (link, _) in self._running.items() if only in (None, link)]
+        await asyncio.gather(*map(self.abort, sessions))
 
     async def _run(self, link: Link, session_id: str, text: str) -> None:
         attempt, end = Attempt(uuid.uuid4().hex, session_id), None
@@ -108,6 +112,8 @@ class Console:
                 async for event in events:
                     if isinstance(event, End):
                         end = End(event.outcome, event.text, link.cause(event.error), event.usage)
+                    elif isinstance(event, Settled):
+                        self._asks.pop(event.ask_id, None)
                     elif not isinstance(event, Alive | File):
                         self._publish(session_id, event)
         except Exception as error:

@@ -61,19 +61,25 @@ class TurnFiles:
                 self.not_returned.append(path)
 
     def _save(self, attachment: Attachment, data: bytes) -> Path:
-        inbox = self._link.workspace / _INBOX
-        path = inbox / attachment.id[:12] / attachment.name
-        path.parent.mkdir(parents=True, exist_ok=True)
-        (inbox / ".gitignore").write_text("*\n")
-        path.unlink(missing_ok=True)  # The agent may have put a link there.
-        path.write_bytes(data)
-        return path
+        inbox = self._link.workspace.resolve() / _INBOX
+        folder = inbox / attachment.id[:12]
+        if folder.resolve() != folder:
+            raise OSError(f"{inbox} has been replaced by a link")
+        inbox.mkdir(mode=0o700, parents=True, exist_ok=True)
+        folder.mkdir(exist_ok=True)
+        for path, content in ((inbox / ".gitignore", b"*\n"), (folder / attachment.name, data)):
+            path.unlink(missing_ok=True)  # The agent may have put a link there.
+            path.write_bytes(content)
+        return folder / attachment.name
 
     def _read_from_workspace(self, typed: str) -> File | None:
         workspace = self._link.workspace.resolve()
         try:
             path = (workspace / typed).resolve()
-            if path.is_relative_to(workspace) and path.is_file() and path.stat().st_size <= LARGEST_FILE:
+            # Linking asks nobody's leave, so it must not reach .env, .git, AGW's home or other rooms' files.
+            is_hidden = any(part.startswith(".") for part in path.relative_to(workspace).parts)
+            is_private = is_hidden or path.is_relative_to(self._link.home.path)
+            if not is_private and path.is_file() and path.stat().st_size <= LARGEST_FILE:
                 return File(path.name, "", path.read_bytes())
         except (OSError, ValueError) as error:
             log.warning("%s could not be read: %s", typed, error)

@@ -38,6 +38,7 @@ class Link:
     def __init__(self, agent: Agent, machine: Machine, secret_variables: frozenset[str]) -> None:
         self.agent = self._filled_in = agent
         self.secret_variables = secret_variables
+        self.home = machine.home
         self.workspace = machine.home.workspace(agent.name)
         host = Host(machine.home.agent(agent.name), for_programs(machine.environment, secret_variables))
         self.backend: Backend

@@ -125,6 +125,7 @@ class AgentService:
         """Turns end on the backend that they began on."""
         if busy := [task for run, task in self._runs.values() if run.link is link]:
             await asyncio.wait(busy)
+        await self.console.close(link)
         await link.backend.close()
 
     def _begin(self, assignment: Assignment, *, maybe_sent: bool) -> None:

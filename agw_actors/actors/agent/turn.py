@@ -27,7 +27,7 @@ from agw_actors.domain.errors import Superseded
 from agw_actors.domain.events import Assignment, Decision
 from agw_actors.domain.limits import Limits
 from agw_actors.domain.prompts import Prompt
-from agw_actors.domain.stream import Ask, BackendEvent, End, File, Reasoning, Text, Tool
+from agw_actors.domain.stream import Ask, BackendEvent, End, File, Reasoning, Settled, Text, Tool
 from agw_actors.store.tables import Lease
 from agw_actors.usecases import agent_reports
 from agw_actors.usecases.agent_reports import Claim, Result, Setback
@@ -224,6 +224,8 @@ class TurnRun:
                 self._previews.tool(event)
             case File():
                 await self._files.keep(event)
+            case Settled(ask_id) if self._waiting.drop(ask_id):
+                await self._ledger.insist(agent_reports.report_settled, self._claim, ask_id)
             case Ask():
                 self._used_tools = True
                 self._waiting.add(event)

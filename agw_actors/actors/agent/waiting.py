@@ -5,12 +5,13 @@ import logging
 from collections.abc import Awaitable, Callable
 
 from agw_actors.actors.agent.link import Link
-from agw_actors.backends.protocol import Asks
+from agw_actors.backends.protocol import Asks, Unreachable
 from agw_actors.domain.events import Decision
 from agw_actors.domain.stream import Ask
 
 log = logging.getLogger(__name__)
 
+_RETRY_SECONDS = 1
 _MARGIN = 0.9  # Of the backend's own deadline: the turn is parked before the backend decides by itself.
 
 
@@ -30,14 +31,19 @@ class Waiting:
 
     def add(self, ask: Ask) -> None:
         if ask.id not in self._open:
-            seconds = min(self._seconds, _MARGIN * ask.seconds) if ask.seconds else self._seconds
+            seconds = min(self._seconds, _MARGIN * ask.seconds) if ask.seconds is not None else self._seconds
             self._open[ask.id] = (ask, asyncio.create_task(self._park_after(seconds)))
+
+    def drop(self, ask_id: str) -> Ask | None:
+        if (entry := self._open.pop(ask_id, None)) is None:
+            return None
+        entry[1].cancel()
+        return entry[0]
 
     def decide(self, decision: Decision) -> None:
         """Each ask is answered once at most, however often its decision comes."""
-        if entry := self._open.pop(decision.ask_id, None):
-            entry[1].cancel()
-            self._replies.add(asyncio.create_task(self._reply(entry[0], decision)))
+        if ask := self.drop(decision.ask_id):
+            self._replies.add(asyncio.create_task(self._reply(ask, decision)))
             self._resume()
 
     def clear(self) -> None:
@@ -50,10 +56,12 @@ class Waiting:
         await self._park()
 
     async def _reply(self, ask: Ask, decision: Decision) -> None:
-        try:
-            if isinstance(backend := self._link.backend, Asks):
-                await (backend.grant if decision.granted else backend.refuse)(ask, decision.text)
-        except (
-            Exception
-        ) as error:  # The turn then re-attaches and asks again, or falls silent and is stopped.
-            log.warning("An answer did not reach the backend: %s", self._link.cause(error))
+        while isinstance(backend := self._link.backend, Asks):
+            try:
+                return await (backend.grant if decision.granted else backend.refuse)(ask, decision.text)
+            except Unreachable:  # It certainly did not arrive, so sending it again is safe.
+                await asyncio.sleep(_RETRY_SECONDS)
+            except Exception as error:  # The turn re-attaches and asks again, or falls silent and is stopped.
+                log.warning("An answer may not have reached the backend: %s", self._link.cause(error))
+                return None
+        return None

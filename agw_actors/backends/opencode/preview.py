@@ -11,7 +11,7 @@ from typing import Literal
 from agw_actors.backends.http import excerpt
 from agw_actors.backends.opencode import wire
 from agw_actors.backends.opencode.outcome import PART_SEPARATOR
-from agw_actors.domain.stream import Alive, BackendEvent, Reasoning, Text, Tool
+from agw_actors.domain.stream import Alive, BackendEvent, Reasoning, Settled, Text, Tool
 
 _TOOL_STATES: dict[str, Literal["running", "completed", "failed"]] = {
     "running": "running",
@@ -72,6 +72,8 @@ class Preview:
             case wire.PermissionRequest() | wire.QuestionRequest() if event.id not in self._asked:
                 self._asked.add(event.id)
                 yield event.ask
+            case wire.RequestAnswered() if event.request_id in self._asked:
+                yield Settled(event.request_id)
             case wire.MessageChanged(info=info) if event.session_id == self._session_id:
                 self._note(info)
             case wire.PartChanged(part=part):

@@ -198,6 +198,10 @@ class QuestionRequest(Event):
         )
 
 
+class RequestAnswered(Event):
+    request_id: str = field(name="requestID")
+
+
 Request = PermissionRequest | QuestionRequest
 
 _EVENTS: dict[str, type[Event]] = {
@@ -210,6 +214,9 @@ _EVENTS: dict[str, type[Event]] = {
     "message.part.delta": PartGrew,
     "permission.asked": PermissionRequest,
     "question.asked": QuestionRequest,
+    "permission.replied": RequestAnswered,
+    "question.replied": RequestAnswered,
+    "question.rejected": RequestAnswered,
 }
 
 

@@ -6,7 +6,7 @@ from agw_actors.domain import texts
 from agw_actors.domain.questions import Question
 from agw_actors.domain.rooms import room_id_of
 from agw_actors.usecases.commands.call import Call
-from agw_actors.usecases.questions import answer_question, waiting_questions
+from agw_actors.usecases.questions import answer_question, may_answer, waiting_questions
 from agw_actors.usecases.tasks import tasks_for
 from agw_actors.usecases.transcript import store_request
 
@@ -39,17 +39,25 @@ def _decide(call: Call, *, granted: bool) -> None:
     if granted and reason.strip():  # "/approve but only the tests" must not approve it all.
         raise call.usage()
     approvals = [question for question in _within_reach(call) if question.ask.kind == "permission"]
-    chosen = [q for q in approvals if (q.id == int(number) if number else q.room_id == call.room.id)]
-    if len(chosen) > 1 or (approvals and not chosen and not number):
+    chosen = [question for question in approvals if not number or question.id == int(number)]
+    if not number and (
+        len(chosen) > 1 or any(_follows_anothers_answer(call, question) for question in chosen)
+    ):
         raise texts.WHICH_APPROVAL.refusal(ids=", ".join(f"{q.id} ({q.agent})" for q in approvals))
     _answer(call, chosen, granted=granted, text=reason.strip())
+
+
+def _follows_anothers_answer(call: Call, question: Question) -> bool:
+    """The sender may mean the one before it, which somebody else has just answered."""
+    earlier = (other for other in call.tx.store.questions if other.turn_id == question.turn_id)
+    return any(other.answered_by not in (None, call.request.asker.person.name) for other in earlier)
 
 
 def _answer(call: Call, chosen: list[Question], *, granted: bool, text: str) -> None:
     if not chosen:
         raise texts.NOTHING_TO_ANSWER.refusal()
     tx, request, [question] = call.tx, call.request, chosen
-    if not tx.may_act_for(request.asker, question.asker):
+    if not may_answer(tx, request.asker, question):
         raise texts.NOT_YOURS_TO_ANSWER.refusal()
     if question.room_id != call.room.id:  # What follows from it belongs to the question's room.
         request = store_request(

@@ -11,7 +11,7 @@ from agw_actors.usecases.board_edits import cancel_cards
 from agw_actors.usecases.board_views import whole_board
 from agw_actors.usecases.commands.call import Call
 from agw_actors.usecases.commands.information import running_and_queued
-from agw_actors.usecases.question_states import close_question
+from agw_actors.usecases.question_states import close_question, close_set_aside
 from agw_actors.usecases.questions import waiting_questions
 
 
@@ -31,7 +31,9 @@ def cancel(call: Call) -> None:
     names = {agent.name for agent in agents}
     turns = [turn for turn in _open_turns(call) if not names.isdisjoint((turn.agent, *turn.delegators))]
     with_job = any(agent.is_master for agent in agents)  # Every card is the master's delegated work.
-    parked = [question for question in _parked(call) if with_job or question.agent in names]
+    parked = [
+        question for question in _parked(call) if with_job or names & {question.agent, *question.delegators}
+    ]
     _stop(
         call, turns, parked, [card for card in _open_cards(call) if with_job or card.agent in names], with_job
     )
@@ -53,6 +55,7 @@ def new_sessions(call: Call) -> None:
                 id=Binding.id_of(room_id, name), room_id=room_id, agent=name, since_id=start, seen_id=start
             )
         )
+    close_set_aside(call.tx, lambda question: question.room_id == room_id and question.agent in names)
     call.reply(texts.NEW_SESSIONS, agents=", ".join(names))
 
 

@@ -4,6 +4,7 @@ from agw_actors.domain.errors import Invalid, NotFound
 from agw_actors.domain.events import Decision, QuestionChanged
 from agw_actors.usecases import agent_reports, team
 from agw_actors.usecases.agent_reports import Setback
+from agw_actors.usecases.mailboxes import cancel_turns
 from agw_actors.usecases.questions import answer_from_web, waiting_questions
 from agw_actors.usecases.views import request_result
 from tests.desk import GROUP, MEMBER, OTHER
@@ -146,3 +147,80 @@ def test_a_parked_card_fails_after_a_day_and_the_master_is_told(desk, parked):
 def test_changing_a_parked_card_closes_its_question(desk, parked, command):
     desk.say(command, parked)
     assert (desk.run(waiting_questions), len(desk.working())) == ([], 1)
+
+
+def park_request(desk, text, sender=None):
+    request = desk.say("@coder go", GROUP, sender)
+    desk.ask("coder", text=text)
+    desk.park("coder")
+    return request
+
+
+def test_each_late_approval_goes_to_its_own_turn_and_dies_with_it(desk):
+    for text, sender in (("cancelled one", None), ("ls", MEMBER), ("drop db", None)):
+        request = park_request(desk, text, sender)
+    desk.say("@coder busy")
+    assert "Say which" in desk.replies("/approve", GROUP)[0]
+    for command in ("/approve 1", "/approve 2", "/approve 3"):
+        desk.say(command, GROUP)
+    desk.run(lambda tx: cancel_turns(tx, [turn for turn in tx.store.turns if turn.takes_up == 1]))
+    desk.answer("coder")
+    for number, text in enumerate(("cancelled one", "drop db", "ls")):
+        desk.ask("coder", text=text, id=f"again_{number}")
+    assert [decision.ask_id for decision in desk.published(Decision)] == ["again_2"]
+    desk.answer("coder")
+    assert "drop db" in desk.prompt("coder").text
+    desk.answer("coder", "dropped")
+    assert (desk.run(request_result, request).state, desk.run(request_result, request).answer) == (
+        "completed",
+        "dropped",
+    )
+
+
+def test_a_second_persons_bare_approve_does_not_approve_the_next_ask(desk):
+    desk.say("@coder go", GROUP, MEMBER)
+    desk.ask("coder", text="ls")
+    desk.say("/approve", GROUP, MEMBER)
+    desk.ask("coder", id="ask_2")
+    assert "Say which" in desk.replies("/approve", GROUP)[0]
+
+
+def test_an_id_that_is_used_again_inherits_no_approval(desk):
+    desk.say("@coder go")
+    desk.ask("coder", text="ls")
+    desk.say("/approve")
+    desk.ask("coder", text="rm -rf data")
+    assert (len(decisions(desk)), len(desk.run(waiting_questions))) == (1, 1)
+
+
+def test_a_member_who_has_lost_the_agent_cannot_approve(desk):
+    desk.say("@coder go", GROUP, MEMBER)
+    desk.ask("coder")
+    desk.run(team.change_agent, "coder", {"only_people": ["ou_owner"]})
+    desk.say("/approve", GROUP, MEMBER)
+    assert decisions(desk) == []
+
+
+@pytest.mark.parametrize("change", ["/new", "/cancel writer", {"workspace": "/elsewhere"}])
+def test_parked_work_does_not_outlive_what_it_was_about(desk, change):
+    request = desk.say("@writer go", GROUP)
+    desk.answer("writer", "@coder do it")
+    desk.ask("coder")
+    desk.park("coder")
+    desk.say(change, GROUP) if isinstance(change, str) else desk.run(team.change_agent, "coder", change)
+    desk.say("/approve", GROUP)
+    assert (desk.turns(), desk.run(request_result, request).state) == ([], "cancelled")
+
+
+def test_editing_a_card_takes_back_its_late_answer(desk, parked):
+    for command in ("/pausetask", "/answer coder blue", "/card 1 edit only look", "/resumetask"):
+        desk.say(command, parked)
+    assert "blue" not in desk.prompt("coder").text
+
+
+def test_a_parked_question_does_not_swallow_somebody_elses_message(desk):
+    desk.say("book it", GROUP, MEMBER)
+    desk.ask("lead", "question", "Delete the old bookings?")
+    desk.park("lead")
+    desk.say("yes, lunch at noon works", GROUP)
+    assert (desk.turn_of("lead").purpose, len(desk.run(waiting_questions))) == ("talk", 1)

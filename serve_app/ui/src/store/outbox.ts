@@ -57,7 +57,7 @@ export function dropDelivered() {
 }
 
 function transmit({ clientId, roomId, content }: Outgoing) {
-  send({ type: "chat", client_id: clientId, task_id: roomId, content });
+  send({ type: "chat", client_id: clientId, task_id: roomId, content, files: [] });
 }
 
 function returnToDraft(message: Outgoing, reason: string) {
