@@ -3,7 +3,8 @@ limits: the outbox, its order, pacing and retries are the core's."""
 
 from typing import ClassVar, NoReturn, Protocol, runtime_checkable
 
-from agw_actors.domain.messages import Inbound, Post
+from agw_actors.domain.messages import Inbound, Post, RemoteFile
+from agw_actors.domain.stream import File
 from agw_actors.domain.team import ChannelSettings, Status
 
 
@@ -42,6 +43,12 @@ class Channel(Protocol):
 
     async def send(self, post: Post) -> str:
         """Returns the platform's id of the new message."""
+
+    async def download(self, message_id: str, remote: RemoteFile) -> File:
+        """Gives it a fitting name if it has none. Raises like `send`."""
+
+    async def send_file(self, post: Post, file: File) -> str:
+        """Like `send`, with the file in place of the post's text."""
 
 
 @runtime_checkable

@@ -29,6 +29,14 @@ class Attachment(Struct, frozen=True):
     size: int
 
 
+class RemoteFile(Struct, frozen=True):
+    """An attachment that is still on the platform."""
+
+    key: str
+    name: str  # Empty if the platform gives none, as for a pasted image.
+    kind: Literal["image", "file", "audio"]
+
+
 class Inbound(Struct, frozen=True, kw_only=True):
     """A person's message, parsed once at the edge."""
 
@@ -40,7 +48,8 @@ class Inbound(Struct, frozen=True, kw_only=True):
     mentioned_people: tuple[str, ...] = ()  # Platform mentions, each written "@name" in the text.
     quoted_id: str | None = None
     files: tuple[Attachment, ...] = ()
-    has_attachments: bool = False  # Ones that its channel could not read.
+    remote_files: tuple[RemoteFile, ...] = ()
+    has_attachments: bool = False  # Of a kind that AGW does not read, such as a sticker or a forward.
 
     @property
     def in_private(self) -> bool:
