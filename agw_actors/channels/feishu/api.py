@@ -10,10 +10,11 @@ from msgspec import Struct
 
 from agw_actors.channels.feishu.rest import Outcome, Rest
 from agw_actors.channels.feishu.settings import FeishuSettings
+from agw_actors.domain.stream import File
 
 
 class Outgoing(Struct, frozen=True):
-    kind: Literal["interactive", "text"]
+    kind: Literal["interactive", "text", "image", "file"]
     content: str
     uuid: str  # For an hour, Feishu posts only the first message that it accepts with this.
 
@@ -42,6 +43,22 @@ class _Created(Struct):
     data: _Card
 
 
+class _Image(Struct):
+    image_key: str
+
+
+class _ImageUploaded(Struct):
+    data: _Image
+
+
+class _File(Struct):
+    file_key: str
+
+
+class _FileUploaded(Struct):
+    data: _File
+
+
 class Api:
     def __init__(self, settings: FeishuSettings) -> None:
         self._rest = Rest(settings)
@@ -66,6 +83,21 @@ class Api:
         body = im.PatchMessageRequestBody.builder().content(card)
         request = im.PatchMessageRequest.builder().message_id(message_id).request_body(body.build())
         await self._rest.call(request.build(), Outcome)
+
+    async def download(self, message_id: str, key: str, resource_type: str) -> tuple[str, bytes]:
+        request = im.GetMessageResourceRequest.builder().message_id(message_id).file_key(key)
+        return await self._rest.download(request.type(resource_type).build())
+
+    async def upload_image(self, image: File) -> str:
+        body = im.CreateImageRequestBody.builder().image_type("message").image(("image", image.data))
+        request = im.CreateImageRequest.builder().request_body(body.build())
+        return (await self._rest.upload(request.build(), _ImageUploaded)).data.image_key
+
+    async def upload_file(self, file: File) -> str:
+        # A stream may be any file. As opus or mp4, it would need another kind of message.
+        body = im.CreateFileRequestBody.builder().file_type("stream").file_name(file.name)
+        request = im.CreateFileRequest.builder().request_body(body.file(("file", file.data)).build())
+        return (await self._rest.upload(request.build(), _FileUploaded)).data.file_key
 
     async def create_card(self, card: str) -> str:
         body = cardkit.CreateCardRequestBody.builder().type("card_json").data(card)

@@ -6,11 +6,13 @@ from typing import TYPE_CHECKING, ClassVar, NamedTuple, NoReturn
 from agw_actors.channels.feishu.cards import SPLITTER
 from agw_actors.channels.feishu.settings import FeishuSettings
 from agw_actors.channels.protocol import Inbox
-from agw_actors.domain.messages import Post
+from agw_actors.domain.messages import Post, RemoteFile
+from agw_actors.domain.stream import File
 from agw_actors.domain.team import ChannelSettings
 
 if TYPE_CHECKING:
     from agw_actors.channels.feishu.drafts import Drafts
+    from agw_actors.channels.feishu.files import Files
     from agw_actors.channels.feishu.listener import Listener
     from agw_actors.channels.feishu.posts import Posts
 
@@ -19,18 +21,20 @@ class _Parts(NamedTuple):
     listener: "Listener"
     posts: "Posts"
     drafts: "Drafts"
+    files: "Files"
 
 
 def _assemble(settings: FeishuSettings) -> _Parts:
     # These import the SDK, which takes seconds and 160 MB. Only a channel that runs pays for it.
     from agw_actors.channels.feishu.api import Api
     from agw_actors.channels.feishu.drafts import Drafts
+    from agw_actors.channels.feishu.files import Files
     from agw_actors.channels.feishu.listener import Listener
     from agw_actors.channels.feishu.posts import Posts
 
     api = Api(settings)
     posts = Posts(api)
-    return _Parts(Listener(settings, api), posts, Drafts(api, posts))
+    return _Parts(Listener(settings, api), posts, Drafts(api, posts), Files(api, posts))
 
 
 class FeishuChannel:
@@ -50,6 +54,12 @@ class FeishuChannel:
 
     async def send(self, post: Post) -> str:
         return await (await self._parts()).posts.send(post)
+
+    async def download(self, message_id: str, remote: RemoteFile) -> File:
+        return await (await self._parts()).files.download(message_id, remote)
+
+    async def send_file(self, post: Post, file: File) -> str:
+        return await (await self._parts()).files.send(post, file)
 
     async def edit(self, message_id: str, post: Post) -> None:
         await (await self._parts()).posts.edit(message_id, post)

@@ -4,15 +4,15 @@ from collections.abc import Mapping
 
 from agw_actors.channels.protocol import SendError, TryAgain
 
-TOKEN_REJECTED = 99991663
 CARD_REFUSED = frozenset({230099, 230025, 200860, 300305})
 TARGET_GONE = frozenset({230011, 231003, 230019, 230071})
 STREAM_CLOSED = frozenset({200850, 300309})
 SEQUENCE_BEHIND = frozenset({300317, 200770})
 
+_TOKEN_REJECTED = 99991663
 _APP_RATE_LIMIT = 99991400
 _PASSING = {
-    TOKEN_REJECTED: "a new token was rejected",
+    _TOKEN_REJECTED: "a new token was rejected",
     _APP_RATE_LIMIT: "the app is over its rate limit",
     230020: "the chat is over its rate limit",
     230049: "the message is still being sent",
@@ -35,6 +35,8 @@ _LASTING = {
     230028: "data-leak review refused the text",
     200740: "the card does not exist",
     200750: "the card has expired",
+    234037: "the file is too large to download",
+    234043: "a file in a card or a forwarded message cannot be downloaded",
 }
 
 
@@ -46,11 +48,17 @@ class Refused(SendError):
         self.code = code
 
 
+class TokenRejected(TryAgain):
+    """The call may work at once with another token."""
+
+
 def error_for(code: int, msg: str, status: int, headers: Mapping[str, str]) -> SendError:
     """`headers` has lower-case keys."""
     cause = _PASSING.get(code) or _LASTING.get(code, "the call was refused")
     log_id = f", log id {headers['x-tt-logid']}" if "x-tt-logid" in headers else ""
     message = f"Feishu: {cause} ({code}: {msg}{log_id})"
+    if code == _TOKEN_REJECTED:
+        return TokenRejected(message)
     if code in _PASSING or (code not in _LASTING and (status >= 500 or status == 429)):
         reset = headers.get("x-ogw-ratelimit-reset", "")
         return TryAgain(message, float(reset) if reset.isdecimal() else None)

@@ -7,11 +7,12 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from agw_actors.channels.feishu.rich_text import read_rich_text
-from agw_actors.domain.messages import Chat, Inbound, Person, storable
+from agw_actors.channels.feishu.rich_text import Node, read_rich_text
+from agw_actors.domain.messages import Chat, Inbound, Person, RemoteFile, storable
 
 _MESSAGE_EVENT = "im.message.receive_v1"
 _EVERYONE = "@_all"
+_FILE_KINDS = ("image", "file", "audio", "media")
 _NAMES_KEPT = 10_000
 
 
@@ -103,7 +104,8 @@ class EventReader:
             return None
         self._learn_names(message.mentions or [])
         mentions = _Mentions(message.mentions or [], self._bot_id)
-        text, has_attachments = _read_content(message, mentions)
+        text, attachments = _read_content(message, mentions)
+        files = [_remote_file(attachment, message.message_type) for attachment in attachments]
         return Inbound(
             id=message.message_id,
             where=self._chat(message),
@@ -112,7 +114,8 @@ class EventReader:
             mentions_bot=mentions.bot,
             mentioned_people=tuple(mentions.people),
             quoted_id=message.quoted_id,
-            has_attachments=has_attachments,
+            remote_files=tuple(dict.fromkeys(filter(None, files))),
+            has_attachments=None in files,
         )
 
     def _chat(self, message: _Message) -> Chat:
@@ -132,14 +135,27 @@ class EventReader:
             del self._names[next(iter(self._names))]
 
 
-def _read_content(message: _Message, mentions: _Mentions) -> tuple[str, bool]:
-    if message.message_type not in ("text", "post"):
-        return "", True
+def _read_content(message: _Message, mentions: _Mentions) -> tuple[str, list[Node]]:
+    """Returns the text and the attachments. A kind that is not read is one attachment with no key."""
+    if message.message_type not in ("text", "post", *_FILE_KINDS):
+        return "", [{}]
     # Not msgspec, which refuses the half of a surrogate pair that a cut emoji leaves.
     content: Any = json.loads(message.content)
     if message.message_type == "text":
-        return mentions.fill_in(content["text"]), False
-    return read_rich_text(content, mentions.write)
+        return mentions.fill_in(content["text"]), []
+    if message.message_type == "post":
+        return read_rich_text(content, mentions.write)
+    return "", [content]
+
+
+def _remote_file(attachment: Node, message_type: str) -> RemoteFile | None:
+    # A video has both keys, and its image is only the cover.
+    if key := attachment.get("file_key"):
+        name = storable(attachment.get("file_name") or "")
+        return RemoteFile(storable(key), name, "audio" if message_type == "audio" else "file")
+    if key := attachment.get("image_key"):
+        return RemoteFile(storable(key), "", "image")
+    return None
 
 
 def _label(open_id: str) -> str:

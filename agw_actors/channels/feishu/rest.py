@@ -1,7 +1,9 @@
 """Carries out a REST request, with a token that is still good."""
 
 import asyncio
+import copy
 import time
+from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
@@ -9,14 +11,17 @@ import msgspec
 from lark_oapi import AccessTokenType, BaseRequest, RequestOption
 from lark_oapi.api.auth.v3 import InternalTenantAccessTokenRequest, InternalTenantAccessTokenRequestBody
 from lark_oapi.core.http import Transport
+from lark_oapi.core.http.transport import MultipartEncoder
 from lark_oapi.core.model import Config
+from lark_oapi.core.utils import Files
 from msgspec import Struct
 
-from agw_actors.channels.feishu.errors import TOKEN_REJECTED, error_for
+from agw_actors.channels.feishu.errors import TokenRejected, error_for
 from agw_actors.channels.feishu.settings import FeishuSettings
 from agw_actors.channels.protocol import TryAgain
 
 CALL_TIMEOUT = 15.0
+_JSON = "application/json; charset=utf-8"
 _REFRESH_EARLY = 600.0  # Feishu issues a new token only in the old one's last half hour.
 
 # The SDK's async calls cost 36 ms of CPU each and its blocking ones 1 ms, so these get threads.
@@ -40,14 +45,17 @@ class _Response(Struct):
     headers: dict[str, str]
     body: bytes
 
-    @property
-    def outcome(self) -> Outcome:
-        return self._decode(Outcome)
-
     def read(self, shape: type[Reply]) -> Reply:
-        if (outcome := self.outcome).code:
+        if (outcome := self._decode(Outcome)).code:
             raise error_for(outcome.code, outcome.msg, self.status, self.headers)
         return self._decode(shape)
+
+    def read_file(self) -> tuple[str, bytes]:
+        # Only the status tells, since a file may itself be JSON that looks like an error.
+        if self.status != 200:
+            outcome = self._decode(Outcome)
+            raise error_for(outcome.code, outcome.msg, self.status, self.headers)
+        return self.headers.get("content-type", "application/octet-stream").partition(";")[0], self.body
 
     def _decode(self, shape: type[Reply]) -> Reply:
         try:
@@ -66,13 +74,33 @@ class Rest:
         self._refreshing = asyncio.Lock()
 
     async def call(self, request: BaseRequest, shape: type[Reply]) -> Reply:
-        # Requests list every kind of token that they accept, and the SDK would pick one at random.
-        request.token_types = {AccessTokenType.TENANT}
+        async def attempt(token: str) -> Reply:
+            return (await self._execute(request, token)).read(shape)
+
+        return await self._with_token(attempt)
+
+    async def upload(self, request: BaseRequest, shape: type[Reply]) -> Reply:
+        async def attempt(token: str) -> Reply:
+            form = copy.copy(request)  # An encoded form can be read only once.
+            form.body = MultipartEncoder(Files.parse_form_data(request.body))
+            return (await self._execute(form, token, form.body.content_type)).read(shape)
+
+        return await self._with_token(attempt)
+
+    async def download(self, request: BaseRequest) -> tuple[str, bytes]:
+        """Returns the media type and the bytes."""
+
+        async def attempt(token: str) -> tuple[str, bytes]:
+            return (await self._execute(request, token)).read_file()
+
+        return await self._with_token(attempt)
+
+    async def _with_token(self, attempt: Callable[[str], Awaitable[Reply]]) -> Reply:
         token = await self._good_token()
-        response = await self._execute(request, token)
-        if response.outcome.code == TOKEN_REJECTED:
-            response = await self._execute(request, await self._good_token(rejected=token))
-        return response.read(shape)
+        try:
+            return await attempt(token)
+        except TokenRejected:
+            return await attempt(await self._good_token(rejected=token))
 
     async def _good_token(self, rejected: str = "") -> str:
         async with self._refreshing:
@@ -85,9 +113,12 @@ class Rest:
                 self._refresh_at = time.monotonic() + token.expire - min(_REFRESH_EARLY, token.expire / 2)
             return self._token
 
-    async def _execute(self, request: BaseRequest, token: str = "") -> _Response:
+    async def _execute(self, request: BaseRequest, token: str = "", content_type: str = _JSON) -> _Response:
+        if token:
+            # Requests list every kind of token that they accept, and the SDK would pick one at random.
+            request.token_types = {AccessTokenType.TENANT}
         option = RequestOption.builder().tenant_access_token(token)
-        option.headers({"Content-Type": "application/json; charset=utf-8"})
+        option.headers({"Content-Type": content_type})
         try:
             # The transport, not the SDK's client, which raises on an error page and hides its status.
             raw = await asyncio.get_running_loop().run_in_executor(

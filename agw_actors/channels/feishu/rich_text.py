@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-_ATTACHMENTS = ("img", "media")
 _STYLES = {"bold": "**", "italic": "*", "lineThrough": "~~"}
 _MENTION_TAG = re.compile(r'<at user_id="([^"]*)">([^<]*)</at>')
 
@@ -12,14 +11,14 @@ Node = dict[str, Any]
 WriteMention = Callable[[str, str], str]  # From a placeholder or open id, and the name shown beside it.
 
 
-def read_rich_text(content: Node, mention: WriteMention) -> tuple[str, bool]:
-    """Returns the Markdown, and whether images or files came with it."""
+def read_rich_text(content: Node, mention: WriteMention) -> tuple[str, list[Node]]:
+    """Returns the Markdown, and the nodes of the images and files that came with it."""
     body = _without_locale(content)
     rows: list[list[Node]] = body.get("content") or body.get("content_v2") or []
     paragraphs = [body.get("title") or "", *("".join(_render(node, mention) for node in row) for row in rows)]
     text = "\n\n".join(paragraph.strip("\n") for paragraph in paragraphs if paragraph.strip())
-    embedded = any(node.get("tag") in _ATTACHMENTS for row in rows for node in row)
-    return text, embedded or bool(body.get("files") or content.get("files"))
+    embedded = [node for row in rows for node in row if node.get("tag") in ("img", "media")]
+    return text, embedded + (body.get("files") or content.get("files") or [])
 
 
 def _without_locale(content: Node) -> Node:

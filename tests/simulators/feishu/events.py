@@ -28,6 +28,23 @@ def text_event(app, message, text, mentioned, *, direct, sender_type):
             text = text.replace(f"@{name}", key)
         else:
             in_front += f"{key} "
+    content = {"text": in_front + text}
+    return _message_event(app, message, content, direct=direct, sender_type=sender_type, mentions=mentions)
+
+
+def resource_event(app, message, *, direct):
+    resource = message.resource
+    content = {f"{resource.type}_key": resource.key} | ({"file_name": resource.name} if resource.name else {})
+    if message.kind == "post":
+        words = [{"tag": "text", "text": message.content.texts[-1]}]
+        if resource.type == "image":
+            content = {"title": "", "content": [words, [{"tag": "img"} | content]]}
+        else:
+            content = {"title": "", "content": [words], "files": [content]}
+    return _message_event(app, message, content, direct=direct)
+
+
+def _message_event(app, message, content, *, direct, sender_type="user", mentions=()):
     fields = {
         "message_id": message.id,
         "root_id": message.root_id,
@@ -36,8 +53,8 @@ def text_event(app, message, text, mentioned, *, direct, sender_type):
         "create_time": _now(),
         "chat_id": message.chat_id,
         "chat_type": "p2p" if direct else "group",
-        "message_type": "text",
-        "content": json.dumps({"text": in_front + text}, ensure_ascii=False),
+        "message_type": message.kind,
+        "content": json.dumps(content, ensure_ascii=False),
         "mentions": mentions,
     }
     event = {

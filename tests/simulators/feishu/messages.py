@@ -10,7 +10,7 @@ from tests.simulators.feishu.content import (
     read_card,
     read_text,
 )
-from tests.simulators.feishu.tenant import Message, Refusal, new_id
+from tests.simulators.feishu.tenant import Content, Message, Refusal, new_id
 
 
 class Messages:
@@ -60,13 +60,19 @@ class Messages:
         return reply if uuid and time.monotonic() - when < self._tenant.rules.uuid_life else None
 
     def _store(self, app, body, size, chat_id, **place):
-        kind, fields, card = body.get("msg_type"), json_object(body.get("content")), None
-        if kind not in ("text", "interactive"):
+        kind, fields = body.get("msg_type"), json_object(body.get("content"))
+        card = resource = None
+        if kind not in ("text", "interactive", "image", "file"):
             raise Refusal(230001, "invalid msg_type")
         if size > (TEXT_BYTES if kind == "text" else CARD_BYTES):
             raise Refusal(230025, "The length of the message content reaches its limit")
         if kind == "text":
             content = read_text(fields)
+        elif kind in ("image", "file"):
+            resource = self._tenant.uploads.get((app, fields.get(f"{kind}_key")))
+            if resource is None or resource.type != kind:
+                raise Refusal(230001, f"invalid {kind}_key")
+            content = Content([""])
         elif fields.get("type") == "card":
             card = self._tenant.cards.get(fields["data"]["card_id"])
             if card is None or card.app is not app or card.sent:
@@ -79,7 +85,9 @@ class Messages:
 
         if card:
             card.sent = True
-        message = Message(chat_id, app.bot_id, kind, content, from_bot=True, card=card, **place)
+        message = Message(
+            chat_id, app.bot_id, kind, content, from_bot=True, card=card, resource=resource, **place
+        )
         self._tenant.messages[message.id] = message
         reply = {"data": {"message_id": message.id, "chat_id": chat_id, "msg_type": kind}}
         self._sent[app, body.get("uuid", "")] = reply, time.monotonic()

@@ -1,5 +1,6 @@
 """What every REST call goes through: tokens, scopes, the app's rate limit, injected faults and counting."""
 
+import inspect
 import json
 import math
 import time
@@ -10,7 +11,10 @@ from aiohttp import web
 
 from tests.simulators.feishu.cards import Cards
 from tests.simulators.feishu.messages import Messages
-from tests.simulators.feishu.tenant import SEND, WRITE_CARDS, Refusal, new_id
+from tests.simulators.feishu.resources import Resources
+from tests.simulators.feishu.tenant import READ, SEND, UPLOAD, WRITE_CARDS, Refusal, new_id
+
+_FORM = "multipart/form-data"
 
 
 @dataclass
@@ -28,7 +32,7 @@ class Rest:
         self.calls = Counter()
 
     def routes(self):
-        messages, cards = Messages(self._tenant), Cards(self._tenant)
+        messages, cards, resources = Messages(self._tenant), Cards(self._tenant), Resources(self._tenant)
         card = "/cardkit/v1/cards/{card_id}"
         endpoints = [
             ("token", "POST", "/auth/v3/tenant_access_token/internal", None, None),
@@ -36,6 +40,10 @@ class Rest:
             ("send", "POST", "/im/v1/messages", SEND, messages.send),
             ("reply", "POST", "/im/v1/messages/{message_id}/reply", SEND, messages.reply),
             ("edit", "PATCH", "/im/v1/messages/{message_id}", SEND, messages.edit),
+            ("download", "GET", "/im/v1/messages/{message_id}/resources/{key}", READ, resources.download),
+            ("upload_image", "POST", "/im/v1/images", UPLOAD, resources.upload_image),
+            ("upload_file", "POST", "/im/v1/files", UPLOAD, resources.upload_file),
+            ("download_upload", "GET", "/im/v1/{kind:images|files}/{key}", UPLOAD, resources.download_upload),
             ("create_card", "POST", "/cardkit/v1/cards", WRITE_CARDS, cards.create),
             ("card_text", "PUT", card + "/elements/{element_id}/content", WRITE_CARDS, cards.write_text),
             ("card_settings", "PATCH", card + "/settings", WRITE_CARDS, cards.change_settings),
@@ -48,7 +56,8 @@ class Rest:
 
     def _endpoint(self, name, scope, action):
         async def handle(request):
-            raw = await request.read()
+            form = await _read_form(request)
+            raw = b"" if form else await request.read()
             self.calls[name] += 1
             fault = self._take_fault(name)
             if fault == "html":
@@ -61,13 +70,17 @@ class Rest:
                 if name == "token":
                     reply = self._issue_token(_parse(raw))
                 else:
-                    reply = action(self._admit(request, name, scope), request, _parse(raw), len(raw))
+                    reply = action(self._admit(request, name, scope), request, form or _parse(raw), len(raw))
+                if inspect.isawaitable(reply):
+                    reply = await reply
             except Refusal as refusal:
                 headers = {"X-Tt-Logid": new_id("log")} | (refusal.headers or {})
                 body = {"code": refusal.code, "msg": refusal.msg}
                 return web.json_response(body, status=refusal.status, headers=headers)
             if fault == "lost_response":
                 request.transport.abort()
+            if isinstance(reply, web.Response):
+                return reply
             return web.json_response({"code": 0, "msg": "success"} | reply)
 
         return handle
@@ -99,14 +112,24 @@ class Rest:
             raise Refusal(99991663, "Invalid access token for authorization")
         if scope and scope not in app.scopes:
             raise Refusal(99991672, f"Access denied. One of the following scopes is required: [{scope}]")
-        if request.method != "GET" and request.content_type != "application/json":
-            raise Refusal(230001, "the body must be application/json")
+        content_type = _FORM if name.startswith("upload") else "application/json"
+        if request.method != "GET" and request.content_type != content_type:
+            raise Refusal(230001, f"the body must be {content_type}")
         rules = self._tenant.rules
         if not self._tenant.admits((app, name), rules.calls_per_endpoint):
             raise _rate_limit(rules.rate_window)
         if not self._tenant.admits((app, name, "minute"), rules.calls_per_endpoint_minute, window=60):
             raise _rate_limit(60)
         return app
+
+
+async def _read_form(request):
+    if request.content_type != _FORM:
+        return {}
+    parts = await request.multipart()
+    return {
+        part.name: bytes(await part.read()) if part.filename else await part.text() async for part in parts
+    }
 
 
 def _parse(raw):

@@ -7,7 +7,7 @@ import threading
 
 from aiohttp import web
 
-from tests.simulators.feishu.events import envelope, text_event
+from tests.simulators.feishu.events import envelope, resource_event, text_event
 from tests.simulators.feishu.link import Event, Link, LinkFaults
 from tests.simulators.feishu.rest import Fault, Rest
 from tests.simulators.feishu.tenant import (
@@ -17,6 +17,7 @@ from tests.simulators.feishu.tenant import (
     App,
     Content,
     Message,
+    Resource,
     Rules,
     Seen,
     Tenant,
@@ -64,7 +65,7 @@ class FeishuSimulator:
 
     @_on_server_thread
     async def _start(self):
-        application = web.Application()
+        application = web.Application(client_max_size=2**30)
         application.add_routes(self._link.routes() + self._rest.routes())
         self._runner = web.AppRunner(
             application, access_log=None, handler_cancellation=True, shutdown_timeout=0.05
@@ -126,6 +127,18 @@ class FeishuSimulator:
         if app.scopes & ({DIRECT_MESSAGES} if direct else in_group):
             body = text_event(app, message, text, mentioned, direct=direct, sender_type=sender_type)
             self._link.raise_event(Event(message.id, app, body, parts))
+        return message.id
+
+    @_on_server_thread
+    def share(self, chat_id, sender_id, data, *, name=None, text=None, direct=False):
+        """Sends a file, or with no `name` an image, and returns its message id. `text` makes it a post."""
+        resource = Resource("file" if name else "image", name, data)
+        kind = resource.type if text is None else "post"
+        message = Message(chat_id, sender_id, kind, Content([text or ""]), resource=resource)
+        self._tenant.messages[message.id] = message
+        if (DIRECT_MESSAGES if direct else GROUP_MESSAGES) in self.app.scopes:
+            body = resource_event(self.app, message, direct=direct)
+            self._link.raise_event(Event(message.id, self.app, body))
         return message.id
 
     @_on_server_thread
@@ -256,5 +269,5 @@ class FeishuSimulator:
 
     @_on_server_thread
     def api_calls(self):
-        """Counts token, bot_info, send, reply, edit, create_card, card_text, card_settings, replace_card."""
+        """Counts calls by their names in `Rest.routes`: send, reply, download, upload_file and so on."""
         return self._rest.calls.copy()

@@ -9,7 +9,10 @@ DIRECT_MESSAGES = "im:message.p2p_msg:readonly"
 GROUP_MENTIONS = "im:message.group_at_msg:readonly"
 GROUP_MESSAGES = "im:message.group_msg"
 SEND = "im:message:send_as_bot"
+READ = "im:message:readonly"
+UPLOAD = "im:resource"
 WRITE_CARDS = "cardkit:card:write"
+SCOPES = {DIRECT_MESSAGES, GROUP_MENTIONS, GROUP_MESSAGES, SEND, READ, UPLOAD, WRITE_CARDS}
 
 
 def new_id(prefix):
@@ -18,10 +21,11 @@ def new_id(prefix):
 
 @dataclass(slots=True)
 class Rules:
-    """Durations, in seconds, and rates. All but the first two are Feishu's own. Change them at any time."""
+    """Seconds, rates and sizes. All but the first three are Feishu's own. Change them at any time."""
 
     redelivery_gaps: tuple[float, ...] = (1, 2, 4, 8)
     ping_interval: float = 30
+    download_seconds: float = 0
     ack_deadline: float = 3
     connections_per_app: int = 50
     token_life: float = 7200
@@ -35,6 +39,9 @@ class Rules:
     writes_per_card: int = 10
     calls_per_endpoint: int = 50
     calls_per_endpoint_minute: int = 1000
+    image_bytes: int = 10_000_000
+    file_bytes: int = 30_000_000
+    download_bytes: int = 100_000_000
 
 
 @dataclass(eq=False)
@@ -43,9 +50,7 @@ class App:
     app_secret: str = field(default_factory=lambda: new_id("secret"))
     bot_id: str = field(default_factory=lambda: new_id("ou"))
     bot_name: str = "AGW"
-    scopes: set[str] = field(
-        default_factory=lambda: {DIRECT_MESSAGES, GROUP_MENTIONS, GROUP_MESSAGES, SEND, WRITE_CARDS}
-    )
+    scopes: set[str] = field(default_factory=SCOPES.copy)
 
 
 @dataclass
@@ -72,6 +77,14 @@ class Card:
 
 
 @dataclass
+class Resource:
+    type: str  # "image" or "file"
+    name: str | None
+    data: bytes
+    key: str = field(default_factory=lambda: new_id("key"))
+
+
+@dataclass
 class Message:
     chat_id: str
     sender_id: str
@@ -79,6 +92,7 @@ class Message:
     content: Content
     from_bot: bool = False
     card: Card | None = None
+    resource: Resource | None = None
     reply_to: str | None = None
     root_id: str | None = None
     topic: str | None = None
@@ -93,7 +107,7 @@ class Seen:
     id: str
     sender_id: str
     from_bot: bool
-    kind: str  # "text", "post" or "interactive"
+    kind: str  # "text", "post", "interactive", "image" or "file"
     author: str | None  # A card's title.
     text: str
     texts: tuple[str, ...]  # Every text that it has shown, oldest first.
@@ -101,10 +115,11 @@ class Seen:
     reply_to: str | None
     topic: str | None
     mentions: frozenset[str]  # Whom the bot's message notified: open ids, or "all".
+    file: tuple[str | None, bytes] | None  # What the bot sent. An image has no name.
 
     @classmethod
     def of(cls, message):
-        content = message.content
+        content, resource = message.content, message.resource
         return cls(
             id=message.id,
             sender_id=message.sender_id,
@@ -117,6 +132,7 @@ class Seen:
             reply_to=message.reply_to,
             topic=message.topic,
             mentions=frozenset(content.mentions),
+            file=(resource.name, resource.data) if resource and message.from_bot else None,
         )
 
 
@@ -134,6 +150,7 @@ class Tenant:
         self.apps: dict[str, App] = {}
         self.messages: dict[str, Message] = {}
         self.cards: dict[str, Card] = {}
+        self.uploads: dict[tuple[App, str], Resource] = {}
         self.topic_roots: dict[str, str] = {}
         self._uses = defaultdict(deque)
 

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from agw_actors.channels.feishu.inbound import EventReader
-from agw_actors.domain.messages import Chat
+from agw_actors.domain.messages import Chat, RemoteFile
 
 FIXTURES = Path(__file__).parents[2] / "fixtures" / "feishu"
 EXPECTED = json.loads((FIXTURES / "expected.json").read_bytes())
@@ -42,7 +42,23 @@ def test_a_fixture_reads_as_expected(reader, name):
     assert inbound.quoted_id == case["quoted_message_id"]
     assert inbound.where.topic_id == case["thread_id"]
     assert inbound.where.is_group == (case["chat_type"] == "group")
-    assert inbound.has_attachments == bool(case["attachments"] or "forwarded_texts" in case)
+    assert inbound.has_attachments == ("forwarded_texts" in case)
+    assert list(inbound.remote_files) == [
+        RemoteFile(file["key"], file.get("name", ""), file["kind"]) for file in case["attachments"]
+    ]
+
+
+def test_a_video_is_a_file_without_its_cover(reader):
+    video = {"file_key": "file_1", "image_key": "img_1", "file_name": "demo.mp4"}
+    alone = reader.read(event(message_type="media", content=video))
+    twice_in_a_post = reader.read(post([{"tag": "media"} | video] * 2))
+    assert alone.remote_files == twice_in_a_post.remote_files == (RemoteFile("file_1", "demo.mp4", "file"),)
+
+
+@pytest.mark.parametrize("kind", ["sticker", "folder"])
+def test_other_kinds_are_not_read_even_with_a_key(reader, kind):
+    inbound = reader.read(event(message_type=kind, content={"file_key": "file_1"}))
+    assert (inbound.remote_files, inbound.has_attachments) == ((), True)
 
 
 def test_clicks_and_bots_are_not_messages(reader):
@@ -101,4 +117,5 @@ def test_a_post_becomes_markdown(reader):
         )
     )
     assert inbound.text == "Plan\n\n~~old~~ @all\n\n---\n\n*ask* @周舟\n\n````\n```\n@_user_2\n````"
-    assert (inbound.mentioned_people, inbound.has_attachments) == (("all", "周舟"), True)
+    assert (inbound.mentioned_people, inbound.has_attachments) == (("all", "周舟"), False)
+    assert inbound.remote_files == (RemoteFile("file_1", "", "file"),)
