@@ -29,8 +29,9 @@ def share(feishu, channel, listen):
     async def share(data, **fields):
         inbox = listen(channel)
         feishu.share("oc_1", "ou_lin", data, **fields)
-        while not inbox.received:
-            await asyncio.sleep(0.01)
+        async with asyncio.timeout(20):
+            while not inbox.received:
+                await asyncio.sleep(0.01)
         return inbox.received[0]
 
     return share
