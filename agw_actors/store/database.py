@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 R = TypeVar("R")
 
+_MOST_PARSED = 1_000
 _OPTIONS: dict[str, Any] = {
     "autoinstall_known_extensions": False,  # It would download them.
     "threads": 1,  # More threads make small commits slower.
@@ -49,6 +50,8 @@ class Database:
 
     def run(self, sql: str, parameters: Sequence[object] = ()) -> list[Any]:
         if sql not in self._parsed:
+            if len(self._parsed) >= _MOST_PARSED:
+                self._parsed.clear()
             [self._parsed[sql]] = self.connection.extract_statements(sql)
         return self.connection.execute(self._parsed[sql], parameters).fetchall()
 

@@ -59,22 +59,32 @@ class Table(Generic[R]):
         if updated := [(old, new) for old, new in changes.values() if old and new and old != new]:
             self._update(updated)
         if added := [new for old, new in changes.values() if new and not old]:
-            values = ", ".join(["unnest(?)"] * len(self._columns))
-            self._database.run(
-                f"INSERT INTO {self._name} ({', '.join(self._columns)}) SELECT {values}",
-                [_encoded(column) for column in _columns_of(added)],
-            )
+            self._insert(added)
+
+    def _insert(self, rows: list[R]) -> None:
+        # Each parameter has its price, so columns that are all NULL are left out.
+        columns = zip(self._columns, _columns_of(rows), strict=True)
+        filled = {name: _encoded(column) for name, column in columns if column.count(None) < len(rows)}
+        values = ", ".join(["unnest(?)"] * len(filled))
+        self._database.run(
+            f"INSERT INTO {self._name} ({', '.join(filled)}) SELECT {values}", [*filled.values()]
+        )
 
     def _update(self, pairs: list[tuple[R, R]]) -> None:
         before, after = (_columns_of(list(rows)) for rows in zip(*pairs, strict=True))
-        changed = {
-            name: new for name, old, new in zip(self._columns, before, after, strict=True) if old != new
-        }
+        columns = zip(self._columns, before, after, strict=True)
+        changed = {name: _encoded(new) for name, old, new in columns if old != new or name == "id"}
+        _, *names = changed
+        if len(pairs) == 1:  # Planning a join would take longer than all the rest.
+            key, *values = (value for [value] in changed.values())
+            settings = ", ".join(f"{name} = ?" for name in names)
+            self._database.run(f"UPDATE {self._name} SET {settings} WHERE id = ?", [*values, key])
+            return
         self._database.run(
-            f"UPDATE {self._name} SET {', '.join(f'{name} = new.{name}' for name in changed)} "
-            f"FROM (SELECT {', '.join(f'unnest(?) AS {name}' for name in ('id', *changed))}) new "
+            f"UPDATE {self._name} SET {', '.join(f'{name} = new.{name}' for name in names)} "
+            f"FROM (SELECT {', '.join(f'unnest(?) AS {name}' for name in changed)}) new "
             f"WHERE {self._name}.id = new.id",
-            [_encoded(column) for column in (after[0], *changed.values())],
+            [*changed.values()],
         )
 
     def _record(self, old: R | None, new: R | None) -> None:
