@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 import uuid
+from base64 import b64decode
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -17,6 +18,9 @@ from tests.programs import free_port
 
 AGW = str(Path(sys.executable).with_name("agw"))
 PASSWORD = "a test password"
+PIXEL = b64decode(
+    "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg=="
+)
 
 
 def eventually(check, seconds=60):

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from agw_actors.domain.board import Card
 from agw_actors.domain.limits import Limits
-from agw_actors.domain.messages import Attachment, Message
+from agw_actors.domain.messages import Attachment, Message, Preparing
 from agw_actors.domain.outbox import Delivery, Draft, LivePost
 from agw_actors.domain.prompts import Prompt
 from agw_actors.domain.questions import Question
@@ -147,6 +147,7 @@ Event = (
     | Decision
     | QuestionChanged
     | AgentConfigured
+    | Preparing
     | Delivery
     | Draft
     | LivePost

@@ -24,6 +24,7 @@ class Limits(BaseModel):
     silence_seconds: PositiveFloat = Field(600, description="How long a running turn may be silent.")
     answer_seconds: PositiveFloat = Field(600, description="How long a turn waits for a person.")
     parked_seconds: PositiveFloat = Field(86_400, description="How long its question can still be answered.")
+    preparing_seconds: PositiveFloat = Field(60, description="How long a message waits for its files.")
     joining_seconds: PositiveFloat = Field(300, description="How long a lone file waits for its message.")
     heartbeat_seconds: PositiveFloat = Field(60, description="How often each backend is probed.")
     pairing_seconds: PositiveFloat = Field(3_600, description="How long a pairing code works.")

@@ -61,6 +61,18 @@ class Inbound(Struct, frozen=True, kw_only=True):
         return len(self.text.encode("utf-8", "replace"))
 
 
+class Preparing(Struct, frozen=True, kw_only=True):
+    """A message that is acknowledged but not yet routed: it waits for its files, or for an earlier one's."""
+
+    id: str
+    chat: Chat
+    inbound: Inbound
+    received_at: float
+    seconds: float  # How long its channel may take to fetch them.
+    is_ready: bool
+    problems: tuple[str, ...] = ()
+
+
 class Message(Struct, frozen=True, kw_only=True):
     id: int
     room_id: str

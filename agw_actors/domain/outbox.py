@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from agw_actors.domain.messages import Post
+from agw_actors.domain.messages import Attachment, Post
 from agw_actors.domain.rooms import room_id_of
 
 
@@ -12,6 +12,7 @@ class Delivery(Struct, frozen=True, kw_only=True):
     id: int
     post: Post
     created_at: float
+    files: tuple[Attachment, ...] = ()
     room_id: str | None = None
     message_id: int | None = None
     turn_id: int | None = None  # If that turn has a draft, this finishes it.

@@ -20,7 +20,8 @@ class Route(Struct, frozen=True):
 
 def route(inbound: Inbound, roster: Roster, *, quiet: bool, quoted: Agent | None) -> Route:
     """`quoted` is the agent whose answer the message quotes."""
-    if not inbound.text:
+    is_for_gateway = inbound.in_private or inbound.mentions_bot or quoted is not None
+    if not (inbound.text or (inbound.files and is_for_gateway)):
         return Route(unrouted="no_text")
     text = _without_people(inbound)
     if named := roster.mentioned_in(text):

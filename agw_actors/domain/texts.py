@@ -36,9 +36,10 @@ DID_YOU_MEAN = Phrase(
     "Nobody is called {typed}. Did you mean @{agent}?", "没有叫 {typed} 的成员。你是想找 @{agent} 吗？"
 )
 NO_ATTACHMENTS = Phrase(
-    "Images, files and voice notes from this chat do not reach agents yet, only text.",
-    "这个聊天里的图片、文件和语音暂时到不了成员那里，只有文字可以。",
+    "Agents cannot read this kind of message. They read text, images and files.",
+    "成员读不了这种消息，只能读文字、图片和文件。",
 )
+NOT_FETCHED = Phrase("This could not be fetched: {problems}", "未能获取附件：{problems}")
 UNSEEN_FILES = Phrase(
     "{agent} cannot see {names}, and was given only the name.", "{agent} 看不到 {names}，只拿到了文件名。"
 )
@@ -47,7 +48,6 @@ UNSENT_FILES = Phrase(
     "and have 30 MB at most.",
     "{agent} 未能发送 {names}。文件必须在它的工作目录里，不是隐藏文件，且不超过 30 MB。",
 )
-FILES_ON_WEB = Phrase("📎 {names} (on the web page)", "📎 {names}（请到网页查看）")
 NO_TEXT = Phrase("(no text)", "（没有文字）")
 TOO_LARGE = Phrase(
     "This message is too large: it has {size:,} bytes, and the limit is {limit:,}.",

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from agw_actors.domain.messages import Chat
+from agw_actors.domain.messages import Chat, Preparing
 from agw_actors.domain.outbox import Delivery, Draft, LivePost, Sent
 from agw_actors.domain.questions import Question
 from agw_actors.domain.rooms import Binding, Room
@@ -51,6 +51,7 @@ class Store:
         self.rooms = LiveTable(database, "rooms", Room, load="ORDER BY created_at")
         self.messages = Messages(database)
         self.receipts = Receipts(database)
+        self.preparing = LiveTable(database, "preparing", Preparing, load="ORDER BY received_at, rowid")
         self.refusals = Table(database, "refusals", Refusal)
         self.turns = Turns(database)
         self.bindings = LiveTable(database, "bindings", Binding)

@@ -1,25 +1,33 @@
 """Accepting a person's message: once, from someone who may speak, and with all that it causes."""
 
+from itertools import takewhile
+
+from msgspec.structs import replace
+
 from agw_actors.domain import texts
 from agw_actors.domain.access import Asker
+from agw_actors.domain.attachments import MOST_FILES
 from agw_actors.domain.commands import parse_command
 from agw_actors.domain.errors import Invalid, TooLarge
-from agw_actors.domain.messages import Chat, Inbound, storable
+from agw_actors.domain.events import channel_topic
+from agw_actors.domain.messages import Attachment, Chat, Inbound, Preparing, storable
 from agw_actors.domain.outbox import Sent, platform_key
-from agw_actors.domain.rooms import Room
+from agw_actors.domain.rooms import Room, room_id_of
 from agw_actors.domain.routing import route
 from agw_actors.domain.tasks import may_follow
 from agw_actors.store.receipts import Receipt
+from agw_actors.store.tables import Lease
 from agw_actors.usecases import commands, rooms
 from agw_actors.usecases.admission import admit
+from agw_actors.usecases.leases import check_lease
 from agw_actors.usecases.talk import take_talk
 from agw_actors.usecases.tasks import current_task_room
 from agw_actors.usecases.transaction import Transaction
-from agw_actors.usecases.transcript import store_request
+from agw_actors.usecases.transcript import Request, notify, store_request
 
 
 def accept_message(tx: Transaction, inbound: Inbound) -> int | None:
-    """Returns the message's id, or None if a chat's message was turned away. A repeat gets the same."""
+    """Returns the message's id, or None if a chat's message was turned away or is being prepared."""
     where = inbound.where
     key = platform_key(where.channel if isinstance(where, Chat) else f"web:{where}", storable(inbound.id))
     if receipt := tx.store.receipts.get(key):
@@ -38,12 +46,58 @@ def _from_web(tx: Transaction, inbound: Inbound, room_id: str) -> int:
 
 
 def _from_chat(tx: Transaction, inbound: Inbound, chat: Chat) -> int | None:
-    asker = Asker(inbound.sender, chat, inbound.id)
-    quoted = rooms.find_sent(tx, chat.channel, inbound.quoted_id)
-    answer = quoted if quoted and quoted.agent else None
-    if not admit(tx, inbound, asker, chat, quotes_answer=answer is not None):
+    quotes_answer = _quoted_answer(tx, inbound, chat) is not None
+    if not admit(tx, inbound, Asker(inbound.sender, chat, inbound.id), chat, quotes_answer=quotes_answer):
         return None
-    return _take(tx, inbound, rooms.room_of_chat(tx, chat), asker, answer)
+    # Talk keeps its order behind a message whose files are on their way. Commands never wait.
+    if not (inbound.remote_files or (_waiting_in(tx, chat) and not parse_command(inbound.text))):
+        return _take_from_chat(tx, inbound, chat)
+    preparing = Preparing(
+        id=platform_key(chat.channel, storable(inbound.id)),
+        chat=chat,
+        inbound=replace(inbound, text=storable(inbound.text), remote_files=inbound.remote_files[:MOST_FILES]),
+        received_at=tx.now,
+        seconds=tx.limits.preparing_seconds,
+        is_ready=not inbound.remote_files,
+        problems=tuple(remote.name or remote.kind for remote in inbound.remote_files[MOST_FILES:]),
+    )
+    tx.store.preparing.add(preparing)
+    if not preparing.is_ready:
+        tx.emit(channel_topic(chat.channel), preparing)
+    return None
+
+
+def finish_preparing(
+    tx: Transaction, lease: Lease, key: str, files: tuple[Attachment, ...], problems: tuple[str, ...]
+) -> None:
+    """Routes the message, and those that have waited for it."""
+    check_lease(tx, lease)
+    if (fetched := tx.store.preparing.get(key)) is None or fetched.is_ready:
+        return
+    inbound, problems = replace(fetched.inbound, files=files), (*map(storable, problems), *fetched.problems)
+    tx.store.preparing.change(fetched, inbound=inbound, is_ready=True, problems=problems)
+    for ready in takewhile(lambda waiting: waiting.is_ready, _waiting_in(tx, fetched.chat)):
+        tx.store.preparing.remove(ready.id)
+        message_id = _take_from_chat(tx, ready.inbound, ready.chat)
+        tx.store.receipts.add(Receipt(ready.id, message_id, ready.received_at))
+        if ready.problems and (message := tx.store.messages.get(message_id)):
+            asker = Asker(ready.inbound.sender, ready.chat, ready.inbound.id)
+            request = Request(message_id, tx.store.rooms[message.room_id], asker)
+            notify(tx, request, texts.NOT_FETCHED, problems=", ".join(ready.problems))
+
+
+def _waiting_in(tx: Transaction, chat: Chat) -> list[Preparing]:
+    return [waiting for waiting in tx.store.preparing if room_id_of(waiting.chat) == room_id_of(chat)]
+
+
+def _quoted_answer(tx: Transaction, inbound: Inbound, chat: Chat) -> Sent | None:
+    quoted = rooms.find_sent(tx, chat.channel, inbound.quoted_id)
+    return quoted if quoted and quoted.agent else None
+
+
+def _take_from_chat(tx: Transaction, inbound: Inbound, chat: Chat) -> int:
+    asker = Asker(inbound.sender, chat, inbound.id)
+    return _take(tx, inbound, rooms.room_of_chat(tx, chat), asker, _quoted_answer(tx, inbound, chat))
 
 
 def _take(tx: Transaction, inbound: Inbound, here: Room, asker: Asker, quoted: Sent | None) -> int:
@@ -63,8 +117,9 @@ def _take(tx: Transaction, inbound: Inbound, here: Room, asker: Asker, quoted: S
     routed = route(inbound, tx.store.roster, quiet=rooms.quiet_room(tx, here).quiet, quoted=quoted_agent)
     if quoted_room and routed.agents == [quoted_agent] and _may_enter(tx, asker, quoted_room):
         current = quoted_room
-    # Talk among people is the chat's, whichever task the speaker follows.
-    return take_talk(tx, inbound, current if routed.agents else here, asker, routed)
+    # Talk among people is the chat's, whichever task the speaker follows. A lone file waits where they write.
+    is_for_task = routed.agents or (routed.unrouted == "no_text" and inbound.files)
+    return take_talk(tx, inbound, current if is_for_task else here, asker, routed)
 
 
 def _may_enter(tx: Transaction, asker: Asker, room: Room) -> bool:

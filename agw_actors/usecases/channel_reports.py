@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from agw_actors.domain import texts
 from agw_actors.domain.errors import Superseded
+from agw_actors.domain.messages import Preparing
 from agw_actors.domain.outbox import Delivery, Draft, LivePost, Sent, platform_key
 from agw_actors.domain.team import Status
 from agw_actors.store.tables import Lease
@@ -23,6 +24,7 @@ class OpenPosts(Struct, frozen=True):
     drafts: list[Draft]
     deliveries: list[Delivery]
     outdated: list[LivePost]
+    unfetched: list[Preparing]
 
 
 def resume_channel(tx: Transaction, lease: Lease) -> OpenPosts:
@@ -34,6 +36,7 @@ def resume_channel(tx: Transaction, lease: Lease) -> OpenPosts:
         [draft for draft in drafts.values() if draft.post.chat.channel == name],
         [delivery for delivery in tx.store.outbox if delivery.post.chat.channel == name],
         [live for live in tx.store.live_posts if live.post.chat.channel == name and not live.is_current],
+        [waiting for waiting in tx.store.preparing if waiting.chat.channel == name and not waiting.is_ready],
     )
 
 

@@ -36,7 +36,7 @@ def _files_sent_ahead(tx: Transaction, room: Room, asker: Asker) -> list[Attachm
     files: list[Attachment] = []
     for message in reversed(tx.store.messages.heard(room.id, after=0, up_to=NEWEST, limit=_LOOK_BACK)):
         if message.sender_id == asker.person.id:
-            if message.content or message.created_at < tx.now - tx.limits.joining_seconds:
+            if message.ignored != "no_text" or message.created_at < tx.now - tx.limits.joining_seconds:
                 break
             files[:0] = message.files
     return files

@@ -106,6 +106,9 @@ def remove_channel(tx: Transaction, name: str) -> None:
         for row in table:
             if row.post.chat.channel == name:
                 table.remove(row.id)
+    for preparing in tx.store.preparing:
+        if preparing.chat.channel == name:
+            tx.store.preparing.remove(preparing.id)
     tx.store.pairing_codes.remove(name)
     tx.store.channels.delete(name)
     tx.emit(channel_topic(name), Reconnect())

@@ -147,17 +147,14 @@ def enqueue(tx: Transaction, post: Post, **fields: Any) -> None:
 def _send(
     tx: Transaction, request: Request, message: Message, chats: list[Chat], to: Asker | None = None
 ) -> None:
-    agent, text = message.sender if message.role == "agent" else None, message.content
-    if message.files:
-        names = ", ".join(file.name for file in message.files)
-        text = f"{text}\n\n{texts.FILES_ON_WEB(tx.language(request.room), names=names)}".strip()
+    author = None if message.role == "system" else message.sender
+    agent = message.sender if message.role == "agent" else None
+    about = {"room_id": message.room_id, "message_id": message.id, "turn_id": message.turn_id, "agent": agent}
     for chat in chats:
-        post = post_for(request, chat, None if message.role == "system" else message.sender, text)
+        post = post_for(request, chat, author, message.content)
         if to and _is_in(to, chat):
             post = replace(post, mentions=to.person)
-        enqueue(
-            tx, post, room_id=message.room_id, message_id=message.id, turn_id=message.turn_id, agent=agent
-        )
+        enqueue(tx, post, files=message.files, **about)
 
 
 def _is_in(asker: Asker, chat: Chat) -> bool:

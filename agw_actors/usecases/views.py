@@ -55,6 +55,7 @@ class RequestResult(Struct, frozen=True):
 def overview(tx: Transaction) -> Overview:
     turns = Counter((turn.agent, turn.state == "queued") for turn in tx.store.turns)
     unsent = Counter(delivery.post.chat.channel for delivery in tx.store.outbox)
+    unsent.update(preparing.chat.channel for preparing in tx.store.preparing)
     unsent.update(live.post.chat.channel for live in tx.store.live_posts if not live.is_current)
     return Overview(
         tx.gateway.started_at,

@@ -86,6 +86,10 @@ class Group:
         eventually(lambda: self._feishu.acks(message_id))
         return message_id
 
+    def share(self, data, **how):
+        message_id = self._feishu.share(self.id, OWNER, data, **how)
+        eventually(lambda: self._feishu.acks(message_id))
+
     def answers(self):
         """What the bot has posted, once all work has ended and the outbox is empty."""
 

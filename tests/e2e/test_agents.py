@@ -39,8 +39,8 @@ def test_a_backend_that_answers_badly_fails_the_turn_and_the_next_works(gateway,
 
 
 def test_agents_hear_and_wake_each_other(gateway, room, model):
-    replies = gateway.ask("[[say (at)韩素梅 please sweep]]", room)
-    assert replies == [("lead", "@韩素梅 please sweep"), ("韩素梅", "echo: [lead] 韩素梅 please sweep")]
+    replies = gateway.ask("@仙飘飘 [[say (at)韩素梅 please sweep]]", room)
+    assert replies == [("仙飘飘", "@韩素梅 please sweep"), ("韩素梅", "echo: [仙飘飘] 韩素梅 please sweep")]
 
 
 def test_a_queue_is_kept_while_the_backend_is_down(gateway, room, new_agent):

@@ -146,7 +146,7 @@ def test_a_socket_sees_a_turn_in_order(gateway, room):
     steps = [
         frame.get("data", {}).get("kind", frame["type"])
         for frame in socket.frames
-        if frame["type"] != "status"
+        if frame["type"] not in ("status", "tasks")
     ]
     assert list(dict.fromkeys(steps)) == [
         *("subscribed", "chat_ack", "log", "started", "reasoning", "text", "ended", "request_ended")

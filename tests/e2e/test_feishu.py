@@ -1,4 +1,6 @@
-from tests.gateway import eventually
+import pytest
+
+from tests.gateway import PIXEL, eventually
 
 
 def test_a_stranger_is_refused_until_an_owner_allows_the_group(gateway, group):
@@ -81,3 +83,47 @@ def test_changes_to_the_channel_apply_at_once(gateway, group, feishu):
     gateway.wait_for("channels", "feishu", "connected")
     group.say("@lead still here")
     assert (group.authors(), feishu.open_connections()) == (["lead"], 1)
+
+
+@pytest.fixture
+def slow_downloads(feishu):
+    feishu.rules.download_seconds = 3
+    yield
+    feishu.rules.download_seconds = 0
+
+
+def test_a_file_is_fetched_through_a_crash_while_talk_waits_and_commands_do_not(
+    gateway, group, model, slow_downloads
+):
+    group.share(b"the figures", name="预算 v2.txt")
+    group.say("@lead read it")
+    group.say("/users")
+    gateway.process_titled("ray::channel:feishu").kill()
+    assert group.authors() == ["AGW", "lead"]
+    said = [message for message in gateway.messages(group.room) if message["role"] == "user"]
+    assert [message["content"] for message in said] == ["/users", "", "@lead read it"]
+    assert [file["name"] for file in said[-1]["files"]] == ["预算 v2.txt"]
+    assert "the figures" in str(model.requests[-1])
+
+
+def test_a_file_that_cannot_be_fetched_is_said_to_be_and_the_text_goes_on(group, feishu):
+    feishu.fail(234043, "download")
+    group.share(PIXEL, text="@lead look")
+    notice, answer = group.answers()
+    assert ("could not be fetched" in notice.text, answer.author) == (True, "lead")
+
+
+def test_a_file_alone_in_a_direct_chat_reaches_the_master(group):
+    group.share(b"notes", name="notes.txt", direct=True)
+    assert group.authors() == ["lead"]
+
+
+def test_files_from_the_room_reach_the_chat(gateway, group):
+    group.say("/quiet on")
+    uploads = {"dot.png": PIXEL, "报告.pdf": b"%PDF"}
+    files = [
+        gateway.http.post("/api/files", params={"name": name}, content=data).json()
+        for name, data in uploads.items()
+    ]
+    gateway.api("POST", "/api/chat", content="here", task_id=group.room, files=files)
+    assert [answer.file for answer in group.answers()[1:]] == [None, (None, PIXEL), ("报告.pdf", b"%PDF")]

@@ -3,20 +3,15 @@
 import json
 import os
 import re
-from base64 import b64decode
 
 import httpx
 import pytest
 
-from tests.gateway import Gateway, eventually, is_running, run_agw
+from tests.gateway import PIXEL, Gateway, eventually, is_running, run_agw
 from tests.peers.hermes import HermesServer
 from tests.peers.nanobot import NanobotServer
 from tests.programs import OPENCODE, OpenCodeServer, free_port, opencode_environment
 from tests.simulators.model import Reply, ScriptedModel, follow_cues, newest_message
-
-PIXEL = b64decode(
-    "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg=="
-)
 
 pytestmark = pytest.mark.timeout(400)
 

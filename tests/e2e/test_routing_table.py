@@ -1,9 +1,8 @@
 """Each row of the routing table, from a Feishu group."""
 
-import json
-from pathlib import Path
+from base64 import b64encode
 
-from tests.gateway import eventually
+from tests.gateway import PIXEL, eventually
 
 
 def test_a_mention_reaches_that_agent(group):
@@ -73,11 +72,9 @@ def test_a_quote_of_a_card_that_is_still_streaming_reaches_its_agent(group, feis
     assert group.authors() == ["AGW", "仙飘飘", "仙飘飘"]
 
 
-def test_an_image_alone_in_a_group_wakes_nobody(gateway, group, feishu):
-    event = json.loads((Path(__file__).parents[1] / "fixtures/feishu/08_image.json").read_bytes())
-    event["event"]["sender"]["sender_id"]["open_id"] = "ou_owner"
-    event["event"]["message"] |= {"chat_id": group.id, "chat_type": "group"}
-    event_id = feishu.raise_event(event)
-    eventually(lambda: feishu.acks(event_id))
+def test_an_image_alone_in_a_group_wakes_nobody_and_joins_the_next_message(group, feishu, model):
+    group.share(PIXEL)
     assert group.answers() == []
-    assert [message["ignored"] for message in gateway.messages(group.room)] == ["no_text"]
+    group.say("@韩素梅 这是什么")
+    assert group.authors() == ["韩素梅"]
+    assert b64encode(PIXEL).decode() in str(model.requests[-1])

@@ -14,10 +14,12 @@ from msgspec.structs import replace
 
 from agw_actors.actors.ledger.client import LedgerClient
 from agw_actors.channels.protocol import Channel, Edits, SendError, Streams, TryAgain
-from agw_actors.domain.errors import Superseded
+from agw_actors.domain.errors import Refused, Superseded
 from agw_actors.domain.events import GrowingText, TurnEvent
-from agw_actors.domain.messages import Post
+from agw_actors.domain.messages import Attachment, Post
 from agw_actors.domain.outbox import Delivery, Draft, LivePost
+from agw_actors.domain.stream import File
+from agw_actors.store.files import get_file
 from agw_actors.store.tables import Lease
 from agw_actors.usecases import channel_reports
 
@@ -30,6 +32,7 @@ _PREVIEW_SECONDS = 1.0
 _LONGEST_PREVIEW = 50_000
 _FIRST_RETRY_SECONDS = 0.5
 _LONGEST_RETRY_SECONDS = 30
+_ONLY_FILES = "📎"  # A file carries no author, so it comes after a post that does.
 _GIVE_UP_SECONDS = 86_400
 
 
@@ -163,11 +166,8 @@ class ChatSender:
         live = self._drafts.pop(Draft.id_of(delivery.turn_id or 0, delivery.post), None)
         try:
             pieces = await self._pieces_of(delivery, live)
-            for number, text in enumerate(pieces[delivery.pieces_sent :], delivery.pieces_sent + 1):
-                platform_id = await self._finish(live, text, delivery) if live and number == 1 else None
-                if platform_id is None and not delivery.closes_draft:
-                    post = replace(delivery.post, key=f"{delivery.post.key}-{number}", text=text)
-                    platform_id = await self._persist(delivery, partial(self._send, post))
+            for number, piece in enumerate(pieces[delivery.pieces_sent :], delivery.pieces_sent + 1):
+                platform_id = await self._deliver_piece(delivery, number, piece, live)
                 # The report names the delivery, and need not carry its text again for every piece.
                 sent = replace(delivery, post=replace(delivery.post, text=""), pieces_sent=number)
                 await self._ledger.insist(
@@ -184,12 +184,28 @@ class ChatSender:
             log.warning("Message %s could not be delivered: %s", delivery.message_id, cause)
             await self._ledger.insist(channel_reports.report_undeliverable, self._lease, delivery, cause)
 
-    async def _pieces_of(self, delivery: Delivery, live: _LiveDraft | None) -> list[str]:
+    async def _pieces_of(self, delivery: Delivery, live: _LiveDraft | None) -> list[str | Attachment]:
         text = delivery.post.text
         if delivery.closes_draft:
-            return self._channel.split(f"{live.shown_text if live else ''}\n\n{text}".strip())[:1]
+            return [self._channel.split(f"{live.shown_text if live else ''}\n\n{text}".strip())[0]]
         # Splitting a megabyte takes a while, and events must be acknowledged meanwhile.
-        return await asyncio.to_thread(self._channel.split, text) or [text]
+        return [*await asyncio.to_thread(self._channel.split, text or _ONLY_FILES), *delivery.files]
+
+    async def _deliver_piece(
+        self, delivery: Delivery, number: int, piece: str | Attachment, live: _LiveDraft | None
+    ) -> str | None:
+        post = replace(delivery.post, key=f"{delivery.post.key}-{number}", text="")
+        if isinstance(piece, Attachment):
+            try:
+                file = File(piece.name, piece.media_type, await self._ledger.read(get_file, piece.id))
+                return await self._persist(delivery, partial(self._send, post, file))
+            except (SendError, Refused) as error:
+                piece = f"{_ONLY_FILES} {piece.name}: {self._mask(str(error))}"
+        elif live and number == 1 and (platform_id := await self._finish(live, piece, delivery)):
+            return platform_id
+        if delivery.closes_draft:
+            return None
+        return await self._persist(delivery, partial(self._send, replace(post, text=piece)))
 
     async def _finish(self, live: _LiveDraft, text: str, delivery: Delivery) -> str | None:
         """Puts the text into the turn's draft. None if there is none, or it cannot take it."""
@@ -208,9 +224,9 @@ class ChatSender:
             return None
         return live.draft.shown_as
 
-    async def _send(self, post: Post) -> str:
+    async def _send(self, post: Post, file: File | None = None) -> str:
         await self._wait_to_post()
-        return await self._channel.send(post)
+        return await (self._channel.send_file(post, file) if file else self._channel.send(post))
 
     async def _wait_to_post(self) -> None:
         await asyncio.sleep(self._next_post_at - time.monotonic())

@@ -7,12 +7,13 @@ from contextlib import aclosing
 
 from pydantic import ValidationError
 
+from agw_actors.actors.channel.downloads import Downloads
 from agw_actors.actors.channel.sender import ChatSender
 from agw_actors.actors.ledger.client import LedgerClient
 from agw_actors.channels.registry import channel_type
 from agw_actors.domain.errors import Invalid
 from agw_actors.domain.events import Event, Missed, Reconnect, TurnEvent, channel_topic
-from agw_actors.domain.messages import Inbound
+from agw_actors.domain.messages import Inbound, Preparing
 from agw_actors.domain.outbox import Delivery, Draft, LivePost
 from agw_actors.domain.team import ChannelSettings, Status
 from agw_actors.settings.variables import filled_in, masked
@@ -81,6 +82,7 @@ class _Connection:
         self._lease = lease
         self._show_state = show_state
         self._senders: dict[str, ChatSender] = {}  # By chat, while it has something to send.
+        self._downloads = Downloads(self._channel, ledger, lease, self._mask)
         self._tasks = asyncio.TaskGroup()
         self._status: Status | None = None
         self._status_changed = asyncio.Event()
@@ -92,7 +94,7 @@ class _Connection:
             async with self._tasks:
                 self._tasks.create_task(self._channel.listen(self))
                 self._tasks.create_task(self._keep_reporting())
-                for owed in (*work.drafts, *work.deliveries, *work.outdated):
+                for owed in (*work.drafts, *work.deliveries, *work.outdated, *work.unfetched):
                     self._hand_over(owed)
                 async for event in events:
                     # What was committed between subscribing and reading the outbox comes both ways.
@@ -124,6 +126,8 @@ class _Connection:
                 self._sender(event.post.chat.chat_id).deliver(event)
             case Draft():
                 self._sender(event.post.chat.chat_id).expect(event)
+            case Preparing():
+                self._tasks.create_task(self._downloads.prepare(event))
             case LivePost():
                 self._sender(event.post.chat.chat_id).update(event)
             case TurnEvent():

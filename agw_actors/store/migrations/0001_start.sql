@@ -64,6 +64,17 @@ CREATE TABLE receipts (
     received_at DOUBLE NOT NULL
 );
 
+-- Chats' messages that are acknowledged, and wait for files to be fetched before they are routed.
+CREATE TABLE preparing (
+    id TEXT NOT NULL,
+    chat JSON NOT NULL,
+    inbound JSON NOT NULL,
+    received_at DOUBLE NOT NULL,
+    seconds DOUBLE NOT NULL,
+    is_ready BOOLEAN NOT NULL,
+    problems JSON NOT NULL
+);
+
 -- Messages whose text was not kept, such as a stranger's, and why.
 CREATE TABLE refusals (
     id TEXT NOT NULL,
@@ -119,6 +130,7 @@ CREATE TABLE outbox (
     id BIGINT NOT NULL,
     post JSON NOT NULL,
     created_at DOUBLE NOT NULL,
+    files JSON NOT NULL,
     room_id TEXT,
     message_id BIGINT,
     turn_id BIGINT,
