@@ -14,7 +14,7 @@ import httpx
 import psutil
 from websockets.sync.client import connect
 
-from tests.programs import free_port
+from tests.ports import free_port
 
 AGW = str(Path(sys.executable).with_name("agw"))
 PASSWORD = "a test password"

@@ -10,7 +10,7 @@ from tests.benchmarks.stage import open_stage
 from tests.peers.hermes import HermesServer
 from tests.peers.nanobot import NanobotServer
 from tests.peers.openclaw import OpenClawServer
-from tests.programs import OPENCODE
+from tests.peers.opencode import OPENCODE
 
 SECTIONS = {
     "first-token": first_token.measure,

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.programs import OpenCodeServer
+from tests.peers.opencode import OpenCodeServer
 
 # The scripted model sends a quarter at a time. In JavaScript, the emoji is two units long.
 QUARTERS = ["one🙂 ", "two🙂 ", "six🙂 ", "ten🙂."]

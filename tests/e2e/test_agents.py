@@ -6,7 +6,8 @@ import time
 import pytest
 
 from tests.gateway import AGW, eventually
-from tests.programs import OpenCodeServer, free_port
+from tests.peers.opencode import OpenCodeServer
+from tests.ports import free_port
 from tests.simulators.model import ScriptedModel
 
 

@@ -6,7 +6,7 @@ import uuid
 import pytest
 
 from tests.gateway import Gateway, eventually
-from tests.programs import OpenCodeServer
+from tests.peers.opencode import OpenCodeServer
 from tests.simulators.feishu import FeishuSimulator
 from tests.simulators.model import Reply, ScriptedModel, follow_cues, newest_message
 

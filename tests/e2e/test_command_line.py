@@ -13,7 +13,7 @@ import pytest
 from websockets.exceptions import ConnectionClosed
 
 from tests.gateway import Client, Gateway, eventually, is_running, run_agw
-from tests.programs import free_port
+from tests.ports import free_port
 
 
 def assert_one_line(result, words):

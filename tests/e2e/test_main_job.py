@@ -5,7 +5,7 @@ import re
 import pytest
 
 from tests.gateway import Gateway, eventually, is_running
-from tests.programs import OpenCodeServer
+from tests.peers.opencode import OpenCodeServer
 from tests.simulators.feishu import FeishuSimulator
 from tests.simulators.model import ScriptedModel
 

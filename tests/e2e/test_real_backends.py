@@ -10,7 +10,8 @@ import pytest
 from tests.gateway import PIXEL, Gateway, eventually, is_running, run_agw
 from tests.peers.hermes import HermesServer
 from tests.peers.nanobot import NanobotServer
-from tests.programs import OPENCODE, OpenCodeServer, free_port, opencode_environment
+from tests.peers.opencode import OPENCODE, OpenCodeServer, opencode_environment
+from tests.ports import free_port
 from tests.simulators.model import Reply, ScriptedModel, follow_cues, newest_message
 
 pytestmark = pytest.mark.timeout(400)

@@ -3,7 +3,7 @@
 import json
 
 from tests.peers.server import TOOLS, PeerServer
-from tests.programs import free_port
+from tests.ports import free_port
 from tests.simulators.model import MODEL
 
 TOKENIZERS = TOOLS / "nanobot/tokenizer/litellm/litellm_core_utils/tokenizers"

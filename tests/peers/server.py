@@ -11,7 +11,7 @@ from typing import Self
 
 import psutil
 
-from tests.programs import free_port
+from tests.ports import free_port
 from tests.simulators.model import ScriptedModel
 
 TOOLS = Path(__file__).parents[2] / ".tools"

@@ -7,7 +7,7 @@ from tests.benchmarks.client import System, alternate
 from tests.benchmarks.figures import Column, Figure
 from tests.benchmarks.stage import Stage
 from tests.benchmarks.systems import BACKENDS, agw
-from tests.programs import opencode_environment
+from tests.peers.opencode import opencode_environment
 
 _WARM_UP_TURNS = 5
 _ROOMS = 3

@@ -13,7 +13,7 @@ from tests.benchmarks.figures import Figure
 from tests.benchmarks.stage import Stage
 from tests.benchmarks.systems import agw, nanobot
 from tests.gateway import Gateway, eventually
-from tests.programs import free_port
+from tests.ports import free_port
 from tests.simulators.model import BENCHMARK_REPLY, Reply, ScriptedModel, newest_message
 
 _CHAIN = 50

@@ -15,7 +15,7 @@ from agw_actors.backends.opencode.environment import login
 from tests.benchmarks.client import BadTurn
 from tests.benchmarks.processes import Family
 from tests.benchmarks.stage import Stage
-from tests.programs import OPENCODE, opencode_environment
+from tests.peers.opencode import OPENCODE, opencode_environment
 
 _CALL_SECONDS = 90
 

@@ -12,7 +12,7 @@ from tests.benchmarks.client import BadTurn, next_frame
 from tests.benchmarks.processes import Family, running
 from tests.benchmarks.stage import Stage
 from tests.peers.nanobot import TOKENIZERS, NanobotServer, nanobot_config
-from tests.programs import free_port
+from tests.ports import free_port
 
 _TOKEN = "a-benchmark-token"
 

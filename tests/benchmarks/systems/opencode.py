@@ -8,7 +8,7 @@ import aiohttp
 
 from tests.benchmarks.client import BadTurn
 from tests.benchmarks.stage import Stage
-from tests.programs import OpenCodeServer
+from tests.peers.opencode import OpenCodeServer
 
 _LOGIN = {"Authorization": aiohttp.encode_basic_auth("opencode", OpenCodeServer.password)}
 

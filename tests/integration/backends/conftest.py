@@ -8,7 +8,7 @@ from agw_actors.domain.team import Agent
 from tests.peers.hermes import HermesServer
 from tests.peers.nanobot import NanobotServer
 from tests.peers.openclaw import OpenClawServer
-from tests.programs import OpenCodeServer
+from tests.peers.opencode import OpenCodeServer
 from tests.simulators.model import ScriptedModel, follow_cues
 
 

@@ -15,7 +15,7 @@ from agw_actors.domain.stream import Ask, BackendEvent, File, Text, Tool
 from agw_actors.domain.team import Agent
 from agw_actors.settings.home import read_json
 from agw_actors.settings.process_tree import PROGRAM_RECORDS, ProcessTree
-from tests.programs import opencode_environment
+from tests.peers.opencode import opencode_environment
 from tests.simulators.model import ScriptedModel
 
 BRIEFING = "You are the tester."

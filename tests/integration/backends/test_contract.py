@@ -24,7 +24,7 @@ from tests.integration.backends.support import (
     take_turn,
     with_own_program,
 )
-from tests.programs import free_port
+from tests.ports import free_port
 from tests.simulators.model import text_of
 
 ATTEMPT = Attempt("0" * 32, "ses_any")

@@ -7,7 +7,7 @@ from aiohttp import web
 from agw_actors.backends.http import Server, StatusError, decode, read_body
 from agw_actors.backends.protocol import BackendError, ConnectionLost, Unreachable
 from agw_actors.backends.sse import read_events
-from tests.programs import free_port
+from tests.ports import free_port
 
 
 async def post(url, *, authorization="", read=read_body, **options):
