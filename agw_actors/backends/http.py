@@ -2,8 +2,8 @@
 
 import ipaddress
 import re
-from collections.abc import AsyncIterator, Mapping
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Iterator, Mapping
+from contextlib import asynccontextmanager, contextmanager
 from functools import cached_property, lru_cache
 from typing import TypeVar
 
@@ -30,6 +30,17 @@ class StatusError(BackendError):
     def __init__(self, message: str, status: int = 0) -> None:
         super().__init__(message)
         self.status = status
+
+
+@contextmanager
+def if_not_found(meaning: BackendError) -> Iterator[None]:
+    """Raises what a 404 means on this route."""
+    try:
+        yield
+    except StatusError as error:
+        if error.status == httpx.codes.NOT_FOUND:
+            raise meaning from error
+        raise
 
 
 class Server:

@@ -10,6 +10,7 @@ from acp import schema
 from agw_actors.backends.acp import content
 from agw_actors.backends.http import excerpt
 from agw_actors.backends.protocol import BackendError
+from agw_actors.backends.tool_steps import summarise
 from agw_actors.domain.stream import Alive, Ask, BackendEvent, End, File, Reasoning, Text, Tool, Usage
 
 Decision = Literal["allow_once", "reject_once", "cancelled"]
@@ -105,9 +106,7 @@ class Turn:
                 state = _TOOL_STATES.get(call.status)
                 if state and state != self._tool_states.get(call.tool_call_id):
                     self._tool_states[call.tool_call_id] = state
-                    yield Tool(
-                        call.tool_call_id, call.name or "", state, excerpt(content.subject_of(call), 120)
-                    )
+                    yield Tool(call.tool_call_id, call.name or "", state, summarise(content.subject_of(call)))
 
     def _say(self, block: content.Block) -> Iterator[Text | File]:
         if file := content.file_of(block):

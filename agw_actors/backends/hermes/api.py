@@ -9,7 +9,7 @@ from uuid import uuid4
 import httpx
 
 from agw_actors.backends.hermes import wire
-from agw_actors.backends.http import Server, StatusError, decode, excerpt, read_body
+from agw_actors.backends.http import Server, StatusError, decode, excerpt, if_not_found, read_body
 from agw_actors.backends.protocol import BackendError, Interrupted, SessionGone
 from agw_actors.backends.sse import read_events
 from agw_actors.domain.team import Agent
@@ -30,7 +30,7 @@ class Api:
 
     async def check_runs(self) -> None:
         not_hermes = BackendError(f"{self._server.url} has no runs API; is it Hermes' API server?")
-        with _if_not_found(not_hermes):
+        with if_not_found(not_hermes):
             if not (await self._call("GET", "/v1/capabilities", wire.Capabilities)).features.run_submission:
                 raise not_hermes
 
@@ -90,21 +90,11 @@ class Api:
 
 @contextmanager
 def _session_path(session_id: str) -> Iterator[str]:
-    with _if_not_found(SessionGone("Hermes no longer has the session")):
+    with if_not_found(SessionGone("Hermes no longer has the session")):
         yield f"/api/sessions/{quote(session_id, safe='')}"
 
 
 @contextmanager
 def _run_path(run_id: str) -> Iterator[str]:
-    with _if_not_found(Interrupted("Hermes no longer has the run; it was probably restarted")):
+    with if_not_found(Interrupted("Hermes no longer has the run; it was probably restarted")):
         yield f"/v1/runs/{quote(run_id, safe='')}"
-
-
-@contextmanager
-def _if_not_found(meaning: BackendError) -> Iterator[None]:
-    try:
-        yield
-    except StatusError as error:
-        if error.status == httpx.codes.NOT_FOUND:
-            raise meaning from error
-        raise

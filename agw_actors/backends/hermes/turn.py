@@ -11,8 +11,8 @@ from agw_actors.backends.hermes import approvals, wire
 from agw_actors.backends.hermes.api import Api
 from agw_actors.backends.hermes.conversation import conclude
 from agw_actors.backends.hermes.receipts import Receipt, Receipts
-from agw_actors.backends.http import excerpt
 from agw_actors.backends.protocol import BackendError, ConnectionLost, Interrupted, Unreachable
+from agw_actors.backends.tool_steps import summarise
 from agw_actors.domain.stream import Alive, BackendEvent, End, Text, Tool
 
 _POLL_SECONDS = 0.25
@@ -69,7 +69,7 @@ class Turn:
                 return Text(event.delta)
             case "tool.started":
                 self._steps += 1  # Its events carry no call id.
-                summary = excerpt(event.preview or "", 120)
+                summary = summarise(event.preview or "")
                 self._running.append(Tool(f"step-{self._steps}", event.tool or "tool", "running", summary))
                 return self._running[-1]
             case "tool.completed":

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from agw_actors.backends.http import excerpt
 from agw_actors.backends.nanobot import wire
+from agw_actors.backends.tool_steps import summarise, telling_argument
 from agw_actors.domain.prompts import Utterance
 from agw_actors.domain.stream import BackendEvent, End, Reasoning, Text, Tool, Usage
 
@@ -61,10 +62,7 @@ def utterances(thread: Sequence[wire.Frame]) -> list[Utterance]:
 
 
 def _tool(step: wire.ToolEvent) -> Tool:
-    arguments = step.arguments if isinstance(step.arguments, dict) else {}
-    summary = excerpt(
-        next((str(arguments[name]) for name in _TELLING_ARGUMENTS if name in arguments), ""), 120
-    )
+    summary = summarise(str(telling_argument(step.arguments, _TELLING_ARGUMENTS)))
     if step.phase == "error":
         return Tool(step.call_id, step.name, "failed", summary)
     return Tool(step.call_id, step.name, "completed" if step.phase == "end" else "running", summary)

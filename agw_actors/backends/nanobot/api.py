@@ -9,7 +9,15 @@ from uuid import uuid4
 
 import httpx
 
-from agw_actors.backends.http import CALL_SECONDS, Server, StatusError, decode, excerpt, read_body
+from agw_actors.backends.http import (
+    CALL_SECONDS,
+    Server,
+    StatusError,
+    decode,
+    excerpt,
+    if_not_found,
+    read_body,
+)
 from agw_actors.backends.nanobot import wire
 from agw_actors.backends.nanobot.socket import Socket
 from agw_actors.backends.protocol import BackendError, SessionGone
@@ -39,13 +47,9 @@ class Api:
         await self._server.close()
 
     async def bootstrap(self) -> wire.Bootstrap:
-        try:
+        with if_not_found(BackendError(f"{self._server.url} is not nanobot's WebSocket channel")):
             async with self._server.request("GET", "/webui/bootstrap") as response:
                 tokens = decode(await read_body(response), wire.Bootstrap)
-        except StatusError as error:
-            if error.status == httpx.codes.NOT_FOUND:
-                raise BackendError(f"{self._server.url} is not nanobot's WebSocket channel") from error
-            raise
         self._api_token = tokens.api_token
         return tokens
 
@@ -62,12 +66,8 @@ class Api:
 
     async def thread(self, chat_id: str) -> list[wire.Frame]:
         """The latest page of what a chat has stored."""
-        try:
+        with if_not_found(SessionGone("nanobot no longer has the session")):
             return (await self._get(f"/api/sessions/{_key(chat_id)}/webui-thread", wire.Thread)).events
-        except StatusError as error:
-            if error.status == httpx.codes.NOT_FOUND:
-                raise SessionGone("nanobot no longer has the session") from error
-            raise
 
     async def delete(self, chat_id: str) -> None:
         answer = await self._request("session.delete", {"key": _key(chat_id)})

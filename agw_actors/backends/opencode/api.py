@@ -3,13 +3,13 @@
 import asyncio
 from base64 import b64encode
 from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import AbstractContextManager, asynccontextmanager, contextmanager
 from typing import Any, TypeVar
 from urllib.parse import quote
 
 import httpx
 
-from agw_actors.backends.http import Server, StatusError, decode, read_body
+from agw_actors.backends.http import Server, StatusError, decode, if_not_found, read_body
 from agw_actors.backends.opencode import wire
 from agw_actors.backends.protocol import BackendError, ConnectionLost, SessionGone
 from agw_actors.backends.sse import NamedData, is_event_stream, read_events
@@ -188,12 +188,8 @@ class Api:
             return await read_body(response)
 
 
-@contextmanager
-def _session_must_exist() -> Iterator[None]:
-    with _unless_not_found():
-        yield
-        return
-    raise SessionGone("OpenCode no longer has the session")
+def _session_must_exist() -> AbstractContextManager[None]:
+    return if_not_found(SessionGone("OpenCode no longer has the session"))
 
 
 @contextmanager

@@ -8,9 +8,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from agw_actors.backends.http import excerpt
 from agw_actors.backends.opencode import wire
 from agw_actors.backends.opencode.outcome import PART_SEPARATOR
+from agw_actors.backends.tool_steps import summarise, telling_argument
 from agw_actors.domain.stream import Alive, BackendEvent, Reasoning, Settled, Text, Tool
 
 _TOOL_STATES: dict[str, Literal["running", "completed", "failed"]] = {
@@ -113,6 +113,4 @@ class Preview:
 
 
 def _summary(state: wire.ToolState) -> str:
-    arguments = state.input if isinstance(state.input, dict) else {}
-    telling = next((arguments[name] for name in _TELLING_ARGUMENTS if name in arguments), state.title)
-    return excerpt(str(telling or ""), limit=120)
+    return summarise(str(telling_argument(state.input, _TELLING_ARGUMENTS, state.title) or ""))
