@@ -30,7 +30,7 @@ class ProcessTree:
         alive = {}
         for process in found:
             with suppress(psutil.Error):
-                if process.status() != psutil.STATUS_ZOMBIE:
+                if not _is_dead(process):
                     alive[process] = process.create_time()
         oldest_first = sorted(alive, key=lambda process: (alive[process], process.pid))
         self.known = {str(process.pid): alive[process] for process in oldest_first}
@@ -45,6 +45,11 @@ class ProcessTree:
                     process.kill()
                 except psutil.Error:
                     out_of_reach.add(process)
+
+
+def _is_dead(process: psutil.Process) -> bool:
+    """It reads as a zombie once its main thread is gone, but its last thread holds its ports and locks."""
+    return process.status() == psutil.STATUS_ZOMBIE and process.num_threads() <= 1
 
 
 def end_recorded(record: Path) -> None:
