@@ -74,9 +74,9 @@ class Store:
     @contextmanager
     def open(self) -> Iterator["OpenStore"]:
         """Keeps other threads and processes out. What is not committed by the end is dropped."""
-        self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         file = self.folder / "checkpoints.db"
         try:
+            self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             with FileLock(self.folder / "lock", timeout=_LOCK_SECONDS):
                 os.close(os.open(file, os.O_CREAT | os.O_RDWR, 0o600))  # It may come to hold secrets.
                 with closing(sqlite3.connect(file)) as database:
@@ -89,7 +89,7 @@ class Store:
                     yield OpenStore(database, self.folder.resolve(), self.limits)
         except Timeout:
             raise GuardianError(f"Another process has held {self.folder} for {_LOCK_SECONDS} s.") from None
-        except sqlite3.Error as error:
+        except (sqlite3.Error, OSError) as error:
             raise GuardianError(f"The store {file} cannot be used: {error}.") from error
 
     def _hide_from_git(self) -> None:
