@@ -126,7 +126,9 @@ def _plan(workspace: Workspace, targets: list[_Target], undo: str) -> tuple[Move
 
 
 def _save_current(workspace: Workspace, path: bytes, with_contents: bool) -> dict[bytes, State]:
-    paths = list(workspace.walk(path)) if with_contents and not workspace.obstacle(path) else [path]
+    if workspace.obstacle(path):
+        return {path: ABSENT}
+    paths = list(workspace.walk(path)) if with_contents else [path]
     if sum(map(workspace.size, paths)) > (most := workspace.store.limits.save_bytes):
         raise TooLarge(f"It holds more than {most / MB:g} MB.")
     return {inner: workspace.state(inner, save=True) for inner in paths}

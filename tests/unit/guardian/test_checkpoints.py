@@ -173,6 +173,13 @@ def test_a_restore_does_not_follow_a_folder_that_became_a_link(guardian, root, t
     assert (tmp_path / "elsewhere/main.py").read_text() == "theirs"
 
 
+def test_a_folder_that_became_a_link_to_itself_comes_back(guardian, root):
+    before, workflow = picture(root), run(guardian, "src")
+    shutil.rmtree(root / "src")
+    (root / "src").symlink_to("src")
+    assert (restore(guardian, workflow)["success"], picture(root)) == (True, before)
+
+
 def test_a_file_that_grew_past_the_cap_is_still_restored_and_kept(tmp_path):
     guardian = guardian_in(tmp_path, AGENTOPS_MAX_CHECKPOINT_SIZE="0.001")
     root = fill(guardian.workspace, {"log": "small"})
