@@ -5,10 +5,6 @@ import sys
 from importlib import import_module
 from typing import Annotated
 
-import typer
-
-from agw_actors.domain.errors import Refused
-
 _COMMANDS = {
     "up": "cli.up",
     "down": "cli.gateway",
@@ -21,29 +17,39 @@ _COMMANDS = {
     "task": "cli.task",
     "apply": "cli.apply",
     "mock": "cli.mock",
+    "guardian": "cli.guardian",
 }
 
 
-def _show_version(wanted: bool) -> None:
-    if wanted:
-        from importlib.metadata import version
-
-        print(f"agw {version('agw')}")
-        raise typer.Exit
-
-
-def _options(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
-    ] = False,
-) -> None:
-    """Agent Gateway: a team of different AI agents in one Feishu group or web page."""
-
-
 def main() -> None:
+    if sys.argv[1:] == ["guardian", "hook"]:  # It runs before each tool call, and cannot wait for Typer.
+        import_module("agw_actors.guardian.hook").main()
+    else:
+        _run_command()
+
+
+def _run_command() -> None:
+    import typer
+
+    from agw_actors.domain.errors import Refused
+
+    def show_version(wanted: bool) -> None:
+        if wanted:
+            from importlib.metadata import version
+
+            print(f"agw {version('agw')}")
+            raise typer.Exit
+
+    def options(
+        version: Annotated[
+            bool, typer.Option("--version", callback=show_version, is_eager=True, help="Show the version.")
+        ] = False,
+    ) -> None:
+        """Agent Gateway: a team of different AI agents in one Feishu group or web page."""
+
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # A terminal may not know every character of an answer.
-    app = typer.Typer(callback=_options, no_args_is_help=True, pretty_exceptions_enable=False)
+    app = typer.Typer(callback=options, no_args_is_help=True, pretty_exceptions_enable=False)
     asked = sys.argv[1] if len(sys.argv) > 1 else ""
     if asked != "--version":
         for module in [_COMMANDS[asked]] if asked in _COMMANDS else dict.fromkeys(_COMMANDS.values()):

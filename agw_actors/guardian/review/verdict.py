@@ -19,6 +19,7 @@ class Rule(NamedTuple):
     risk: Risk
     reason: Text
     safer: Text
+    commands: str = ""  # One pattern a line, in the language of `patterns`. Other rules are met in code.
 
 
 class Finding(NamedTuple):

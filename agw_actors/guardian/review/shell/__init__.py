@@ -1,0 +1,1 @@
+"""Bash: reading it, and following what it would do."""
