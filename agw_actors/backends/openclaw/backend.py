@@ -37,6 +37,7 @@ class OpenClawBackend:
 
     async def run(self, attempt: Attempt, prompt: Prompt) -> AsyncGenerator[BackendEvent, None]:
         await self._api.check_session(attempt.session_id)
+        await self._api.watch_history(attempt.session_id)
         with (await self._api.connection()).listen(attempt.session_id) as inbox:
             await self._api.send(attempt, prompt)
             try:

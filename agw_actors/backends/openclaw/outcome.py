@@ -57,3 +57,9 @@ def artifact_ids(replies: list[wire.Message]) -> list[str]:
 def awaits_files(replies: list[wire.Message]) -> bool:
     """The lines that name files are replaced by the files only after the run has ended."""
     return any(_MEDIA_LINE.search(reply.text) for reply in replies[-1:])
+
+
+def is_plain_answer(replies: list[wire.Message]) -> bool:
+    """One step, with no tool before it and no file after it."""
+    is_one_step = [reply.stop_reason for reply in replies] == ["stop"]
+    return is_one_step and not (awaits_files(replies) or artifact_ids(replies))

@@ -1,7 +1,7 @@
 """Turns a run's events into AGW's."""
 
-from agw_actors.backends.http import excerpt
 from agw_actors.backends.openclaw import wire
+from agw_actors.backends.tool_steps import summarise
 from agw_actors.domain.stream import Alive, BackendEvent, Reasoning, Text, Tool
 
 
@@ -41,7 +41,7 @@ class Preview:
         call_id, name = event.data["toolCallId"], str(event.data.get("name", "tool"))
         match event.data:
             case {"args": {"command": str(subject)} | {"path": str(subject)}}:
-                self._summaries[call_id] = excerpt(subject)
+                self._summaries[call_id] = summarise(subject)
         summary = self._summaries.get(call_id, "")
         if event.data["phase"] == "start":
             return Tool(call_id, name, "running", summary)

@@ -28,8 +28,11 @@ class Turn:
         self._preview = Preview()
         self._run_id = attempt.key
         self._last_active = monotonic()
+        self._heard_all = True
+        self._heard_replies: list[wire.Message] = []
 
     async def rejoin(self) -> AsyncGenerator[BackendEvent, None]:
+        self._heard_all = False
         history, replies = await self._read()
         if replies is None and self._run_id not in (history.session_info.active_run_ids or ()):
             raise NeverArrived("OpenClaw never received the prompt")
@@ -58,6 +61,11 @@ class Turn:
         if not isinstance(event, wire.Approval) and event.run_id != self._run_id:
             return []
         self._last_active = monotonic()
+        match event:
+            case wire.Stored(message=wire.Message(role="assistant") as reply):
+                self._heard_replies.append(reply)
+            case wire.Activity(stream="tool"):  # The step that called it is not announced.
+                self._heard_all = False
         shown = self._preview.hear(event)
         if end := outcome.announced(event):
             shown += await self._conclude(end)
@@ -92,7 +100,9 @@ class Turn:
         return shown
 
     async def _conclude(self, end: End) -> list[BackendEvent]:
-        """Usage and files are only in the history."""
+        """Usage and files are only in the history, which takes OpenClaw long to read."""
+        if self._heard_all and outcome.is_plain_answer(self._heard_replies):
+            return [replace(end, usage=outcome.usage(self._heard_replies))]
         deadline = monotonic() + _FILES_SECONDS
         while outcome.awaits_files(replies := (await self._read())[1] or []) and monotonic() < deadline:
             await asyncio.sleep(_FILES_LOOK_SECONDS)

@@ -2,8 +2,8 @@
 
 import asyncio
 from base64 import b64encode
-from collections.abc import AsyncIterator, Iterator
-from contextlib import AbstractContextManager, asynccontextmanager, contextmanager
+from collections.abc import AsyncGenerator, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from typing import Any, TypeVar
 from urllib.parse import quote
 
@@ -11,6 +11,7 @@ import httpx
 
 from agw_actors.backends.http import Server, StatusError, decode, if_not_found, read_body
 from agw_actors.backends.opencode import wire
+from agw_actors.backends.opencode.events import EventStream
 from agw_actors.backends.protocol import BackendError, ConnectionLost, SessionGone
 from agw_actors.backends.sse import NamedData, is_event_stream, read_events
 from agw_actors.domain.stream import Ask
@@ -22,40 +23,18 @@ _DEAD_STREAM_SECONDS = 35  # It sends a heartbeat every 10 s, however silent the
 _PAGE_SIZE = 10
 
 
-class Subscription:
-    """The events of the whole workspace, from now on. There is no replay."""
-
-    def __init__(self, reads: AsyncIterator[list[NamedData]]) -> None:
-        self._reads = reads
-        self._reading = asyncio.create_task(self._read())
-
-    async def events(self, timeout: float | None = None) -> list[wire.Event]:
-        """Those of the next network read, or none if the time is up first."""
-        await asyncio.wait([self._reading], timeout=timeout)
-        if not self._reading.done():
-            return []
-        events = self._reading.result()
-        self._reading = asyncio.create_task(self._read())
-        return events
-
-    async def close(self) -> None:
-        self._reading.cancel()
-        await asyncio.gather(self._reading, return_exceptions=True)
-
-    async def _read(self) -> list[wire.Event]:
-        if not (read := await anext(self._reads, None)):
-            raise ConnectionLost("OpenCode closed its event stream")
-        return [event for _, data in read if (event := wire.parse_event(data))]
-
-
 class Api:
     def __init__(self, agent: Agent) -> None:
         credentials = b64encode(f"{agent.user_name or 'opencode'}:{agent.password}".encode()).decode()
         self._server = Server(agent.endpoint, authorization=agent.password and f"Basic {credentials}")
         # Events, statuses and requests are per directory, so every call names it.
         self._query = {"directory": agent.workspace} if agent.workspace else {}
+        self._events: EventStream | None = None
+        self._opening_events = asyncio.Lock()
 
     async def close(self) -> None:
+        if self._events:
+            await self._events.close()
         await self._server.close()
 
     async def check_health(self) -> None:
@@ -81,18 +60,14 @@ class Api:
     async def workspace(self) -> str:
         return (await self._get("/path", wire.Paths)).directory
 
-    @asynccontextmanager
-    async def subscribe(self) -> AsyncIterator[Subscription]:
-        request = self._server.request("GET", "/event", query=self._query, patience=_DEAD_STREAM_SECONDS)
-        async with request as response:
-            if not is_event_stream(response):
-                raise BackendError(f"{self._server.url} has no event stream; is it OpenCode?")
-            subscription = Subscription(read_events(response))
-            try:
-                await subscription.events()  # Its greeting: from here on, nothing is missed.
-                yield subscription
-            finally:
-                await subscription.close()
+    async def events(self) -> EventStream:
+        async with self._opening_events:
+            if not (self._events and self._events.is_open):
+                reads = self._read_events()
+                if await anext(reads, None) is None:
+                    raise ConnectionLost("OpenCode closed its event stream")
+                self._events = EventStream(reads)
+            return self._events
 
     async def create_session(self, title: str) -> wire.Session:
         return decode(await self._post("/session", {"title": title}), wire.Session)
@@ -178,6 +153,14 @@ class Api:
                 # With a message the model goes on; without one, the turn ends in silence.
                 reply = {"reply": "reject", "message": reason or "Not allowed."}
                 await self._post(f"/permission/{ask.id}/reply", reply)
+
+    async def _read_events(self) -> AsyncGenerator[list[NamedData], None]:
+        request = self._server.request("GET", "/event", query=self._query, patience=_DEAD_STREAM_SECONDS)
+        async with request as response:
+            if not is_event_stream(response):
+                raise BackendError(f"{self._server.url} has no event stream; is it OpenCode?")
+            async for read in read_events(response):
+                yield read
 
     async def _get(self, route: str, shape: type[T], **query: str) -> T:
         async with self._server.request("GET", route, query=self._query | query) as response:

@@ -64,8 +64,10 @@ class OpenCodeBackend:
         }
         sent = False
         try:
-            await _make_ready(api, attempt.session_id)
-            async with api.subscribe() as subscription:
+            stream = await api.events()
+            if not stream.saw_going_idle(attempt.session_id):
+                await _make_ready(api, attempt.session_id)
+            with stream.subscribe() as subscription:
                 await api.prompt(attempt.session_id, message)
                 sent = True
                 async with aclosing(turn.follow(subscription)) as events:
@@ -79,7 +81,7 @@ class OpenCodeBackend:
     async def reattach(self, attempt: Attempt) -> AsyncGenerator[BackendEvent, None]:
         api = await self._server.connection()
         turn = Turn(api, attempt)
-        async with api.subscribe() as subscription:
+        with (await api.events()).subscribe() as subscription:
             await _check_session(api, attempt.session_id)
             for event in await turn.catch_up():
                 yield event

@@ -1,11 +1,38 @@
-"""What a turn's stored messages say about how it ended, with no I/O."""
+"""What a turn's messages say about how it ended, with no I/O."""
 
 from collections.abc import Sequence
 
+from agw_actors.backends.opencode import wire
 from agw_actors.backends.opencode.wire import Message
 from agw_actors.domain.stream import End, Usage
 
 PART_SEPARATOR = "\n\n"
+
+
+class PlainAnswer:
+    """Knows the end of a turn of one step, with no tool, retry or error, from its session's events."""
+
+    def __init__(self, prompt_id: str) -> None:
+        self.end: End | None = None
+        self._prompt_id = prompt_id
+        self._is_plain = True
+        self._info: wire.MessageInfo | None = None
+        self._parts: dict[str, wire.Part] = {}
+
+    def hear(self, event: wire.Event) -> None:
+        match event:
+            case wire.MessageChanged(info=info) if info.role == "assistant":
+                is_only_step = info.id == (self._info or info).id and info.parent_id == self._prompt_id
+                self._is_plain &= is_only_step and not info.error
+                self._info = info
+            case wire.PartChanged(part=part) if self._info and part.message_id == self._info.id:
+                self._parts[part.id] = part
+            case wire.Failed() | wire.StatusChanged(status=wire.Status(type="retry")):
+                self._is_plain = False
+            case wire.StatusChanged(status=wire.Status(type="idle")) if self._is_plain and self._info:
+                messages = [Message(self._info, list(self._parts.values()))]
+                if self._info.finish == "stop" and is_concluded(messages):
+                    self.end = conclude(messages, [])
 
 
 def is_concluded(messages: Sequence[Message]) -> bool:

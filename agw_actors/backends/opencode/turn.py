@@ -3,6 +3,7 @@
 No event says that a turn is over. A session reads idle before its turn starts, and a turn that fails
 goes idle twice, first before its message is complete. So an event only prompts a look at what is
 stored: the turn is over when it had begun, the session is idle, and its last message concludes it.
+Only a plain answer that was heard from start to end needs no look.
 """
 
 import asyncio
@@ -10,7 +11,8 @@ from collections.abc import AsyncGenerator
 from time import monotonic
 
 from agw_actors.backends.opencode import outcome, wire
-from agw_actors.backends.opencode.api import Api, Subscription
+from agw_actors.backends.opencode.api import Api
+from agw_actors.backends.opencode.events import Subscription
 from agw_actors.backends.opencode.preview import Preview
 from agw_actors.backends.protocol import Attempt, BackendError, Interrupted, NeverArrived
 from agw_actors.domain.stream import BackendEvent, End
@@ -29,6 +31,7 @@ class Turn:
         self._api = api
         self._session_id = attempt.session_id
         self._preview = Preview(self._session_id, self.prompt_id)
+        self._plain_answer = outcome.PlainAnswer(self.prompt_id)
         self._just_sent = True
         self._failure: wire.Failure | None = None
         self._futile_steps: set[str] = set()
@@ -54,6 +57,9 @@ class Turn:
                     self._note(event)
                 if event.session_id in self._preview.family:
                     await self._stop_if_futile(event)
+            if self._just_sent and (end := self._plain_answer.end):
+                yield end
+                return
             if monotonic() >= self._next_look:
                 for shown in await self._look():
                     yield shown
@@ -72,6 +78,7 @@ class Turn:
             await asyncio.sleep(_IDLE_LOOK_SECONDS)
 
     def _note(self, event: wire.Event) -> None:
+        self._plain_answer.hear(event)
         match event:
             case wire.StatusChanged(status=wire.Status(type="idle")):
                 self._next_look = 0

@@ -75,6 +75,7 @@ class MessageInfo(Struct):
     id: str
     role: str
     time: Times
+    parent_id: str = field(default="", name="parentID")
     summary: Any = None  # True on the summary that compaction writes; on a user's message, its diffs.
     finish: str | None = None
     error: Failure | None = None
