@@ -1,12 +1,15 @@
 """`agw channel`."""
 
+import asyncio
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
+from agw_actors.domain.errors import Conflict
 from cli.api import Api, open_api
 from cli.options import DEFAULT_HOME, HomeOption, JsonOption, given
-from cli.output import print_channels, print_json
+from cli.output import plain, print_channels, print_json, print_qr_code
 
 app = typer.Typer()
 channel = typer.Typer(no_args_is_help=True, help="Add, list, change and remove chat channels.")
@@ -17,33 +20,75 @@ Domain = Annotated[str | None, typer.Option(help="feishu, lark or an address.")]
 EncryptKey = Annotated[str | None, typer.Option(help="The long connection does not need it.")]
 Owners = Annotated[list[str] | None, typer.Option("--owner", help="An owner's user id. May be repeated.")]
 Chats = Annotated[list[str] | None, typer.Option("--allowed-chat", help="A chat whose members are served.")]
+FinalOnly = Annotated[
+    bool | None, typer.Option("--final-only/--stream", help="Final answers only save calls.")
+]
+MonthlyQuota = Annotated[int | None, typer.Option(help="The API calls that it may make in a month.")]
+MentionAll = Annotated[
+    bool | None,
+    typer.Option("--answer-mention-all/--ignore-mention-all", help="Whether @all wakes the master."),
+]
 
 
-@channel.command(epilog="Example: agw channel add feishu --app-id cli_a1b2 --app-secret '${FEISHU_SECRET}'")
+@channel.command(epilog="Examples: agw channel add feishu; agw channel add feishu --app-id cli_a1b2")
 def add(
     type_: Annotated[str, typer.Argument(metavar="TYPE", help="feishu")],
-    app_id: Annotated[str, typer.Option(prompt="App ID")],
-    app_secret: Annotated[str, typer.Option(prompt=True, hide_input=True, help="Or '${VARIABLE}'.")],
+    app_id: Annotated[
+        str | None, typer.Option(help="An app that you have. Without it, one is created.")
+    ] = None,
+    app_secret: Annotated[str | None, typer.Option(help="Or '${VARIABLE}'. Asked for if left out.")] = None,
     name: Annotated[str | None, typer.Option(help="By default, the type.")] = None,
     domain: Domain = None,
     encrypt_key: EncryptKey = None,
     owners: Owners = None,
     allowed_chats: Chats = None,
+    final_only: FinalOnly = None,
+    monthly_quota: MonthlyQuota = None,
+    answers_mention_all: MentionAll = None,
     home: HomeOption = DEFAULT_HOME,
 ) -> None:
-    """Connect a chat platform."""
+    """Connect a chat platform. With no --app-id, scanning a QR code creates the app."""
     fields = given(
         name=name or type_,
         type=type_,
-        app_id=app_id,
-        app_secret=app_secret,
         domain=domain,
         encrypt_key=encrypt_key,
         owners=owners,
         allowed_chats=allowed_chats,
+        final_only=final_only,
+        monthly_quota=monthly_quota,
+        answers_mention_all=answers_mention_all,
     )
+    if app_id or app_secret:
+        fields["app_id"] = app_id or typer.prompt("App ID")
+        fields["app_secret"] = app_secret or typer.prompt("App secret", hide_input=True)
+    else:
+        fields |= _create_app(fields, home)
     with open_api(home) as api:
         _show(api, api("POST", "channels", body=fields))
+
+
+def _create_app(fields: dict[str, Any], home: Path) -> dict[str, Any]:
+    """Whatever could be refused is refused first, or the new app's secret would be lost."""
+    from agw_actors.channels.registry import settings_type_of
+    from agw_actors.domain.team import validated
+
+    planned = validated(settings_type_of(fields["type"].lower()), fields | {"app_id": "-", "app_secret": "-"})
+    with open_api(home) as api:
+        if any(other["name"] == planned.name for other in api("GET", "channels")):
+            raise Conflict(f"There is already a channel called {planned.name}. Choose another with --name.")
+    print("Asking for a QR code...", flush=True)
+    from agw_actors.channels.feishu.registration import register
+
+    created = asyncio.run(register(dict(planned)["domain"].rstrip("/"), _show_code))
+    print(f"Created the app {created['app_id']}.")
+    return created | {"owners": list(dict.fromkeys((*created["owners"], *planned.owners)))}
+
+
+def _show_code(url: str, seconds: int) -> None:
+    print_qr_code(url)
+    print(f"Scan this with Feishu or Lark within {seconds // 60} minutes, or open:\n{plain(url)}")
+    print("Whoever scans it becomes the channel's owner. Waiting...", flush=True)
 
 
 @channel.command("set", epilog="Example: agw channel set feishu --disable")
@@ -55,6 +100,9 @@ def set_(
     encrypt_key: EncryptKey = None,
     owners: Owners = None,
     allowed_chats: Chats = None,
+    final_only: FinalOnly = None,
+    monthly_quota: MonthlyQuota = None,
+    answers_mention_all: MentionAll = None,
     enabled: Annotated[bool | None, typer.Option("--enable/--disable")] = None,
     home: HomeOption = DEFAULT_HOME,
 ) -> None:
@@ -66,6 +114,9 @@ def set_(
         encrypt_key=encrypt_key,
         owners=owners,
         allowed_chats=allowed_chats,
+        final_only=final_only,
+        monthly_quota=monthly_quota,
+        answers_mention_all=answers_mention_all,
         enabled=enabled,
     )
     with open_api(home) as api:

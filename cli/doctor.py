@@ -1,10 +1,11 @@
 """`agw doctor`."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import typer
 
+from agw_actors.domain.errors import Refused
+from agw_actors.domain.outbox import is_quota_low
 from cli.api import Api, open_api
 from cli.options import DEFAULT_HOME, HomeOption, JsonOption
 from cli.output import print_json, print_table
@@ -38,16 +39,23 @@ def _examine(api: Api) -> Iterator[Finding]:
     for agent in agents:
         yield f"agent {agent['name']}", api.problem_of(agent["name"])
     for channel in status["channels"]:
-        if channel["enabled"] and api.url:
-            yield (
-                f"channel {channel['name']}",
-                _channel_problem(api.once_started("channels", channel["name"])),
-            )
+        if channel["enabled"]:
+            for problem in list(_channel_problems(api, channel["name"])) or [""]:
+                yield f"channel {channel['name']}", problem or None
 
 
-def _channel_problem(channel: dict[str, Any]) -> str | None:
-    if channel["status"]["state"] != "connected":
-        return f"It is {channel['status']['state']}: {channel['status']['detail']}"
+def _channel_problems(api: Api, name: str) -> Iterator[str]:
+    api.once_started("channels", name)
+    try:
+        yield from api("POST", "channels", name, "test")
+    except Refused as refusal:
+        yield str(refusal)
+    channel = api("GET", "channels", name, "config")
+    status, quota = channel["status"], channel["monthly_quota"]
+    if api.url and status["state"] != "connected":
+        yield f"It is {status['state']}: {status['detail']}"
     if not (channel["owners"] or channel["allowed_chats"]):
-        return f"It serves nobody. Send its bot: /pair {channel['pairing_code']}"
-    return None
+        yield f"It serves nobody. Send its bot: /pair {channel['pairing_code']}"
+    if is_quota_low(status["calls_this_month"], quota):
+        calls = f"{status['calls_this_month']:,} of the month's {quota:,} calls"
+        yield f"It has made {calls}, so answers no longer stream."

@@ -1,9 +1,13 @@
 """Printing for people."""
 
 import json
+import sys
 import unicodedata
 from collections.abc import Sequence
+from datetime import UTC, datetime
 from typing import Any
+
+from agw_actors.domain.texts import duration
 
 # Escape sequences in an agent's text could rewrite the screen or fill the clipboard.
 _CONTROLS = {code: None for code in (*range(32), *range(127, 160)) if chr(code) not in "\n\t"}
@@ -45,8 +49,9 @@ def print_channels(channels: list[dict[str, Any]], *, running: bool) -> None:
     if not channels:
         print("No channels. `agw channel add feishu` adds one.")
         return
-    rows = [("CHANNEL", "TYPE", "STATE", "OWNERS", "PAIRING CODE", "DETAIL")]
+    rows = [("CHANNEL", "TYPE", "STATE", "OWNERS", "PAIRING CODE", "CALLS", "PONG", "EVENT", "DETAIL")]
     for channel in channels:
+        status = channel["status"]
         state, detail = _state_of(channel, running)
         rows.append(
             (
@@ -55,6 +60,10 @@ def print_channels(channels: list[dict[str, Any]], *, running: bool) -> None:
                 state,
                 str(len(channel["owners"])),
                 channel["pairing_code"],
+                f"{status['calls_this_month']:,}"
+                + f"/{channel['monthly_quota']:,}" * bool(channel["monthly_quota"]),
+                _ago(status["last_pong_at"]),
+                _ago(status["last_event_at"]),
                 detail,
             )
         )
@@ -65,6 +74,20 @@ def _state_of(item: dict[str, Any], running: bool) -> tuple[str, str]:
     if running or not item["enabled"]:
         return item["status"]["state"], item["status"]["detail"]
     return "stopped", "AGW is not running"
+
+
+def _ago(moment: str | None) -> str:
+    if moment is None:
+        return "-"
+    return f"{duration('en', (datetime.now(UTC) - datetime.fromisoformat(moment)).total_seconds())} ago"
+
+
+def print_qr_code(url: str) -> None:
+    import qrcode  # type: ignore[import-untyped]
+
+    code = qrcode.QRCode(border=2, error_correction=qrcode.ERROR_CORRECT_L)
+    code.add_data(url)
+    code.print_ascii(tty=sys.stdout.isatty())
 
 
 def _width(text: str) -> int:

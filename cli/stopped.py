@@ -8,6 +8,7 @@ from contextlib import contextmanager
 import httpx
 
 from agw_actors.actors.agent.link import Link, Machine
+from agw_actors.actors.channel.service import ChannelService
 from agw_actors.actors.ledger.client import LedgerClient
 from agw_actors.actors.ledger.service import Ledger
 from agw_actors.domain.team import Status
@@ -32,10 +33,13 @@ def stopped_home(home: Home) -> Iterator[Send]:
         config = config_file.load()
         ledger = Ledger(config_file, config)
 
-        async def call_actor(topic: str, method: str, *_: object) -> Status:
+        async def call_actor(topic: str, method: str, *_: object) -> Status | list[str]:
+            name = topic.partition(":")[2]
+            if method == "examine":
+                return await ChannelService(name, web.ledger, print).examine()
             if method != "test":
                 raise ConnectionError
-            configured = await web.ledger.run(configuration_of, topic.partition(":")[2])
+            configured = await web.ledger.run(configuration_of, name)
             link = Link(configured.agent, Machine(home, os.environ), configured.secret_variables)
             try:
                 return await link.test()

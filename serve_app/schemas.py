@@ -176,6 +176,9 @@ class ChannelStatus(Schema):
     state: ChannelState
     detail: str
     unsent: int
+    calls_this_month: int = Field(description="AGW's calls to the platform's API.")
+    last_pong_at: datetime | None
+    last_event_at: datetime | None
 
 
 class ChannelOut(ChannelSettings):
@@ -190,7 +193,14 @@ class ChannelOut(ChannelSettings):
         return cls.model_validate(
             {
                 **dict(view.settings),
-                "status": {"state": view.status.state, "detail": view.status.detail, "unsent": view.unsent},
+                "status": {
+                    "state": view.status.state,
+                    "detail": view.status.detail,
+                    "unsent": view.unsent,
+                    "calls_this_month": view.calls_this_month,
+                    "last_pong_at": view.vitals.last_pong_at,
+                    "last_event_at": view.vitals.last_event_at,
+                },
                 "pairing_code": view.pairing.code,
                 "pairing_expires_at": _moment(view.pairing.expires_at),
             }

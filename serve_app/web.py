@@ -23,6 +23,7 @@ from agw_actors.domain.events import (
     TeamChanged,
     TurnEvent,
     agent_topic,
+    channel_topic,
 )
 from agw_actors.domain.messages import Message
 from agw_actors.store.files import describe_files
@@ -75,6 +76,13 @@ class Web:
             return await self._call_actor(agent_topic(agent), method, *arguments)
         except ConnectionError:
             raise Unavailable(f"{agent} is not running.") from None
+
+    async def examine(self, channel: str) -> list[str]:
+        try:
+            problems: list[str] = await self._call_actor(channel_topic(channel), "examine")
+        except ConnectionError:
+            raise Unavailable(f"{channel} is not running.") from None
+        return problems
 
     async def follow_ledger(self) -> None:
         async for events in self.ledger.follow(WEB):

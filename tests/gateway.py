@@ -90,6 +90,12 @@ class Client:
     def wait_for(self, kind, name, state):
         eventually(lambda: self.api("GET", f"/api/{kind}/{name}/config")["status"]["state"] == state)
 
+    def is_at_rest(self):
+        """Whether all work has ended and the outbox is empty."""
+        status = self.api("GET", "/api/status")
+        work = [agent["status"]["running"] + agent["status"]["queued"] for agent in status["agents"]]
+        return not any(work + [channel["status"]["unsent"] for channel in status["channels"]])
+
     def new_room(self):
         return self.api("POST", "/api/tasks", name=uuid.uuid4().hex)["id"]
 

@@ -3,13 +3,19 @@ limits: the outbox, its order, pacing and retries are the core's."""
 
 from typing import ClassVar, NoReturn, Protocol, runtime_checkable
 
-from agw_actors.domain.messages import Inbound, Post, RemoteFile
+from agw_actors.domain.citations import Cited
+from agw_actors.domain.happenings import Happening
+from agw_actors.domain.messages import Chat, Inbound, Post, RemoteFile
 from agw_actors.domain.stream import File
-from agw_actors.domain.team import ChannelSettings, Status
+from agw_actors.domain.team import ChannelSettings, Status, Vitals
 
 
 class SendError(Exception):
     """The platform refused for good. The message names the cause."""
+
+
+class CannotPost(SendError):
+    """Nothing else would get into this chat either, so there is no point in telling it."""
 
 
 class TryAgain(SendError):
@@ -23,6 +29,9 @@ class TryAgain(SendError):
 class Inbox(Protocol):
     async def receive(self, inbound: Inbound) -> None:
         """Returns once the message is on disk. Only then may the platform be told that it arrived."""
+
+    async def notice(self, happening: Happening) -> str:
+        """Likewise. For a click, returns what to tell that person."""
 
     def report(self, status: Status) -> None:
         """Says that the connection is `connected`, `connecting` or `failed`, and why."""
@@ -38,17 +47,38 @@ class Channel(Protocol):
     async def listen(self, inbox: Inbox) -> NoReturn:
         """Keeps one connection open, reconnecting without end. Cancelling this closes it."""
 
+    def vitals(self) -> Vitals:
+        """Makes no call."""
+
     def split(self, text: str) -> list[str]:
         """Cuts text into pieces that each fit one post. The same text gives the same pieces."""
 
     async def send(self, post: Post) -> str:
         """Returns the platform's id of the new message."""
 
-    async def download(self, message_id: str, remote: RemoteFile) -> File:
+    async def download(self, remote: RemoteFile) -> File:
         """Gives it a fitting name if it has none. Raises like `send`."""
 
     async def send_file(self, post: Post, file: File) -> str:
         """Like `send`, with the file in place of the post's text."""
+
+
+@runtime_checkable
+class LooksUp(Protocol):
+    """For a platform whose messages come with ids in place of names and quotes. Each raises like `send`."""
+
+    async def read(self, message_id: str) -> list[Cited]:
+        """That message, or if it is a forward, those that it holds."""
+
+    async def sender_name(self, inbound: Inbound) -> str: ...
+
+    async def chat_name(self, chat: Chat) -> str: ...
+
+
+@runtime_checkable
+class Examines(Protocol):
+    async def examine(self) -> list[str]:
+        """For `agw doctor`: each thing that the bot lacks on its platform, with its fix."""
 
 
 @runtime_checkable
@@ -65,6 +95,8 @@ class Streams(Protocol):
     can finish it after a crash. If a draft fails, the answer is sent as an ordinary post.
     """
 
+    draft_seconds: float  # How long the platform lets a draft stream.
+
     async def create_draft(self, post: Post) -> str:
         """Prepares a draft that nobody sees yet, and returns its handle."""
 
@@ -73,6 +105,9 @@ class Streams(Protocol):
 
     async def update_draft(self, handle: str, post: Post) -> None:
         """Shows the whole text so far."""
+
+    async def freeze_draft(self, handle: str) -> None:
+        """Ends the streaming, and leaves the text. Updates still show."""
 
     async def finish_draft(self, handle: str, post: Post) -> None:
         """Shows the final text and ends the streaming. May be repeated."""

@@ -25,6 +25,8 @@ class Limits(BaseModel):
     answer_seconds: PositiveFloat = Field(600, description="How long a turn waits for a person.")
     parked_seconds: PositiveFloat = Field(86_400, description="How long its question can still be answered.")
     preparing_seconds: PositiveFloat = Field(60, description="How long a message waits for its files.")
+    late_seconds: PositiveFloat = Field(600, description="The age from which a chat's command is not run.")
+    stale_seconds: PositiveFloat = Field(7_200, description="The age from which its talk wakes nobody.")
     joining_seconds: PositiveFloat = Field(300, description="How long a lone file waits for its message.")
     heartbeat_seconds: PositiveFloat = Field(60, description="How often each backend is probed.")
     pairing_seconds: PositiveFloat = Field(3_600, description="How long a pairing code works.")

@@ -4,6 +4,9 @@ from typing import Literal
 
 from msgspec import Struct
 
+from agw_actors.domain.language import Language
+from agw_actors.domain.stream import Tool
+
 Role = Literal["user", "agent", "system"]
 
 
@@ -19,7 +22,11 @@ class Chat(Struct, frozen=True):
 
 class Person(Struct, frozen=True):
     id: str
-    name: str
+    name: str  # In an `Inbound` it is empty if the platform sends only ids.
+
+    @property
+    def label(self) -> str:
+        return self.name or f"user-{self.id.rpartition('_')[2][-6:]}"
 
 
 class Attachment(Struct, frozen=True):
@@ -32,6 +39,7 @@ class Attachment(Struct, frozen=True):
 class RemoteFile(Struct, frozen=True):
     """An attachment that is still on the platform."""
 
+    message_id: str
     key: str
     name: str  # Empty if the platform gives none, as for a pasted image.
     kind: Literal["image", "file", "audio"]
@@ -44,12 +52,18 @@ class Inbound(Struct, frozen=True, kw_only=True):
     where: Chat | str  # A chat, or for the web a room's id.
     sender: Person
     text: str  # Markdown, less the bot's own mention.
+    written_at: float | None = None  # By this machine's clock.
+    fingerprint: str | None = None  # The same if the platform replays it under a new id.
+    is_click: bool = False  # A button stood for this command, so there is no message to reply to.
     mentions_bot: bool = False
     mentioned_people: tuple[str, ...] = ()  # Platform mentions, each written "@name" in the text.
+    introduces: tuple[Person, ...] = ()  # People whose names it tells.
     quoted_id: str | None = None
+    is_forward: bool = False  # Its content is other messages, which have to be fetched.
+    citation: str = ""  # What it quotes, forwards or shares, as a block quote.
     files: tuple[Attachment, ...] = ()
     remote_files: tuple[RemoteFile, ...] = ()
-    has_attachments: bool = False  # Of a kind that AGW does not read, such as a sticker or a forward.
+    has_attachments: bool = False  # Of a kind that AGW does not read, such as a sticker.
 
     @property
     def in_private(self) -> bool:
@@ -60,17 +74,37 @@ class Inbound(Struct, frozen=True, kw_only=True):
         """In bytes."""
         return len(self.text.encode("utf-8", "replace"))
 
+    def age(self, now: float) -> float:
+        return now - (self.written_at or now)
+
+
+class Needs(Struct, frozen=True):
+    """What a channel has to fetch for a message."""
+
+    files: tuple[RemoteFile, ...] = ()
+    messages: tuple[str, ...] = ()
+    sender_name: bool = False
+    chat_name: bool = False
+
+    def __bool__(self) -> bool:
+        return self != Needs()
+
 
 class Preparing(Struct, frozen=True, kw_only=True):
-    """A message that is acknowledged but not yet routed: it waits for its files, or for an earlier one's."""
+    """A message that is acknowledged but not yet routed: it waits for its needs, or for an earlier one's."""
 
     id: str
+    room_id: str
     chat: Chat
     inbound: Inbound
+    needs: Needs
     received_at: float
     seconds: float  # How long its channel may take to fetch them.
-    is_ready: bool
     problems: tuple[str, ...] = ()
+
+    @property
+    def is_ready(self) -> bool:
+        return not self.needs
 
 
 class Message(Struct, frozen=True, kw_only=True):
@@ -90,6 +124,12 @@ class Message(Struct, frozen=True, kw_only=True):
     ignored: str | None = None  # Why it woke nobody.
 
 
+class Button(Struct, frozen=True):
+    label: str
+    action: str  # It comes back in the click.
+    style: Literal["default", "primary", "danger"] = "default"
+
+
 class Post(Struct, frozen=True, kw_only=True):
     """One message on the platform. Its text is Markdown, and must stay text: no mentions, no buttons."""
 
@@ -99,6 +139,10 @@ class Post(Struct, frozen=True, kw_only=True):
     text: str
     reply_to: str | None = None  # The platform's id of the message that asked.
     mentions: Person | None = None  # Somebody to notify. Only AGW can ask for that, never the text.
+    buttons: tuple[Button, ...] = ()
+    reasoning: str = ""  # This and the steps are shown folded.
+    steps: tuple[Tool, ...] = ()
+    language: Language = "en"
 
 
 def storable(text: str) -> str:

@@ -18,6 +18,8 @@ class Delivery(Struct, frozen=True, kw_only=True):
     turn_id: int | None = None  # If that turn has a draft, this finishes it.
     agent: str | None = None  # Whose answer it is.
     closes_draft: bool = False  # There is no answer: the text is a note to put under the draft.
+    amends: str | None = None  # The key of an earlier post, whose buttons give way to `note`.
+    note: str | None = None
     pieces_sent: int = 0
 
 
@@ -27,6 +29,8 @@ class Draft(Struct, frozen=True, kw_only=True):
     id: str
     turn_id: int
     post: Post
+    streams: bool = True  # If not, it only gathers the turn's steps for the answer.
+    begun_at: float | None = None
     handle: str | None = None  # The channel's own name for it.
     shown_as: str | None = None  # The platform's message id.
 
@@ -43,6 +47,7 @@ class LivePost(Struct, frozen=True, kw_only=True):
     post: Post
     shown_as: str | None = None
     is_current: bool = False
+    is_thrifty: bool = False  # Its channel saves calls.
 
 
 class Sent(Struct, frozen=True, kw_only=True):
@@ -52,7 +57,13 @@ class Sent(Struct, frozen=True, kw_only=True):
     room_id: str
     agent: str | None
     message_id: int | None  # None for a draft.
+    post_key: str | None = None
     sent_at: float
+
+
+def is_quota_low(calls: int, monthly_quota: int) -> bool:
+    """The last fifth is kept for final answers. A quota of 0 is none."""
+    return 0 < 0.8 * monthly_quota <= calls
 
 
 def platform_key(channel: str, platform_id: str) -> str:

@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from agw_actors.domain.access import Asker
+from agw_actors.domain.messages import Post
 from agw_actors.domain.stream import Ask
 from agw_actors.domain.turns import Purpose
 
@@ -33,6 +34,7 @@ class Question(Struct, frozen=True, kw_only=True):
     answer: str | None = None  # Or the reason for a denial.
     answered_by: str | None = None
     leave_used: bool = False
+    posts: tuple[Post, ...] = ()  # Those whose buttons can still be pressed.
 
     @property
     def awaits_person(self) -> bool:

@@ -4,12 +4,15 @@ import re
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from agw_actors.domain.messages import Inbound
 from agw_actors.domain.roster import Roster
 from agw_actors.domain.team import Agent
 
-Unrouted = Literal["for_people", "quiet", "no_text", "no_master"]
+Unrouted = Literal["for_people", "quiet", "no_text", "no_master", "too_old"]
+
+_LONGEST_NAME = 50
 
 
 class Route(Struct, frozen=True):
@@ -21,7 +24,7 @@ class Route(Struct, frozen=True):
 def route(inbound: Inbound, roster: Roster, *, quiet: bool, quoted: Agent | None) -> Route:
     """`quoted` is the agent whose answer the message quotes."""
     is_for_gateway = inbound.in_private or inbound.mentions_bot or quoted is not None
-    if not (inbound.text or (inbound.files and is_for_gateway)):
+    if not (inbound.text or ((inbound.files or inbound.citation) and is_for_gateway)):
         return Route(unrouted="no_text")
     text = _without_people(inbound)
     if named := roster.mentioned_in(text):
@@ -34,6 +37,14 @@ def route(inbound: Inbound, roster: Roster, *, quiet: bool, quoted: Agent | None
     if agent := quoted or roster.master:
         return Route([agent], near_misses=near_misses)
     return Route(unrouted="no_master", near_misses=near_misses)
+
+
+def with_implied_mention(inbound: Inbound, roster: Roster) -> Inbound:
+    """`@bot coder ...` means `@coder ...`."""
+    if not inbound.mentions_bot:
+        return inbound
+    start = roster.finder.mentions(f"@{inbound.text[:_LONGEST_NAME]}")
+    return replace(inbound, text=f"@{inbound.text}") if start and start[0].start == 0 else inbound
 
 
 def addresses_gateway(inbound: Inbound, roster: Roster) -> bool:

@@ -1,11 +1,21 @@
 """What an operator configures: agents and channels."""
 
 import re
-from typing import Annotated, Any, ClassVar, Literal
+from typing import Annotated, Any, ClassVar, Literal, TypeVar
 from urllib.parse import urlsplit
 
 from msgspec import Struct
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, field_validator, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
+
+from agw_actors.domain.errors import Invalid, describe_problems
 
 VARIABLE = re.compile(r"\$\{(\w+)\}")
 _NAME = re.compile(r"\w(?:[\w.-]{0,38}\w)?")
@@ -67,6 +77,16 @@ class Settings(BaseModel):
         return type_name.lower()
 
 
+S = TypeVar("S", bound=Settings)
+
+
+def validated(settings_type: type[S], fields: dict[str, Any]) -> S:
+    try:
+        return settings_type.model_validate(fields)
+    except ValidationError as error:
+        raise Invalid(describe_problems(error.errors())) from None
+
+
 class Agent(Settings):
     """A named member of the team."""
 
@@ -107,6 +127,8 @@ class ChannelSettings(Settings):
 
     owners: tuple[str, ...] = Field((), description="The platform's ids of the people who own it.")
     allowed_chats: tuple[str, ...] = Field((), description="Chats in which everybody is a member.")
+    final_only: bool = Field(False, description="Saves API calls: answers do not stream.")
+    monthly_quota: int = Field(0, ge=0, description="API calls a month, if limited. Streaming ends at 80%.")
 
     @property
     def account(self) -> str:
@@ -136,3 +158,13 @@ ChannelState = Literal["connected", "connecting", "failed", "disabled"]
 class Status(Struct, frozen=True):
     state: AgentState | ChannelState
     detail: str = ""
+
+
+class Vitals(Struct, frozen=True):
+    """What a channel has seen since it was last set up."""
+
+    calls: int = 0
+    last_pong_at: float | None = None
+    last_event_at: float | None = None
+    trouble: str = ""  # A refusal that only the operator can mend.
+    can_send: bool = True

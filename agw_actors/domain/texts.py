@@ -48,6 +48,16 @@ UNSENT_FILES = Phrase(
     "and have 30 MB at most.",
     "{agent} 未能发送 {names}。文件必须在它的工作目录里，不是隐藏文件，且不超过 30 MB。",
 )
+TOO_OLD = Phrase(
+    "This was written {age} ago and has only just reached AGW, so nothing was done. "
+    "Send it again if you still want it.",
+    "这条消息写于 {age}前，刚刚才送到 AGW，因此没有执行。如果仍然需要，请再发一次。",
+)
+WRITTEN_EARLIER = Phrase("(written {age} ago, and delivered late)", "（写于 {age}前，延迟送达）")
+RECALLED = Phrase("(recalled)", "（已撤回）")
+RECALL_CANCELLED = Phrase(
+    "The message was recalled, so it no longer waits for {agents}.", "消息已撤回，不再等待 {agents} 处理。"
+)
 NO_TEXT = Phrase("(no text)", "（没有文字）")
 TOO_LARGE = Phrase(
     "This message is too large: it has {size:,} bytes, and the limit is {limit:,}.",
@@ -89,6 +99,13 @@ SESSION_REPLACED = Phrase(
     "{agent} 已换用新会话，并会得到本房间的历史记录。",
 )
 DRAFT_STOPPED = Phrase("(stopped)", "（已停止）")
+DRAFT_NEEDLESS = Phrase("(nothing to add)", "（没有要补充的）")
+SEE_BELOW = Phrase("(see below)", "（见下文）")
+WITHHELD = Phrase(
+    "This part could not be shown here ({cause}). AGW's web page has it.",
+    "这部分内容无法在这里显示（{cause}），请到 AGW 网页查看。",
+)
+WHOLE_IN_FILE = Phrase("The answer is long. The file has all of it.", "回答很长，完整内容见文件。")
 UNDELIVERED = Phrase(
     "A message from {sender} could not be sent to the chat: {cause}",
     "{sender} 的一条消息未能发到聊天里：{cause}",
@@ -127,7 +144,31 @@ ASKED_IN_SEVERAL = Phrase(
 )
 STOPPED_QUESTIONS = Phrase("{count} parked", "已搁置的 {count} 项")
 
+# Buttons and folds
+STOP_BUTTON = Phrase("Stop", "停止")
+APPROVE_BUTTON = Phrase("Approve", "批准")
+DENY_BUTTON = Phrase("Deny", "拒绝")
+ALLOW_BUTTON = Phrase("Allow everyone here", "向本群所有人开放")
+CLICK_DONE = Phrase("Done.", "已完成。")
+CLICK_OUTDATED = Phrase("This no longer waits for an answer.", "这项已不再等待回答。")
+ANSWERED_BY = Phrase("✅ {person} answered: {answer}", "✅ {person} 已回答：{answer}")
+APPROVED_BY = Phrase("✅ Approved by {person}", "✅ {person} 已批准")
+DENIED_BY = Phrase("🚫 Denied by {person}", "🚫 {person} 已拒绝")
+REASONING = Phrase("Reasoning", "思考过程")
+STEPS = Phrase("Steps: {count}", "步骤：{count}")
+
 # Access
+GREETING = Phrase("Hello. These agents are here:", "大家好。这里有这些成员：")
+HEARS_ONLY_MENTIONS = Phrase(
+    "The bot hears only messages that mention it. Mention it, then name an agent: `@bot {agent} ...`. "
+    "`agw doctor` tells the operator how to change that.",
+    "机器人只能收到 @它 的消息。请先 @机器人，再写成员的名字：`@机器人 {agent} ...`。"
+    "管理员可运行 `agw doctor` 查看如何更改。",
+)
+NOT_OPEN_YET = Phrase(
+    "So far only owners are served here. An owner can press the button, or send `/allow`.",
+    "目前只为所有者服务。所有者可以点击按钮，或发送 `/允许`。",
+)
 STRANGER = Phrase(
     "You do not have access yet. Ask an owner, or send `/pair <code>`.",
     "你还没有使用权限。请联系所有者，或发送 `/配对 <配对码>`。",

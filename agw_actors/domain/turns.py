@@ -1,6 +1,6 @@
 """A turn's life, and the mailbox rule that says which turns may start."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from typing import Literal
 
 from msgspec import Struct
@@ -72,6 +72,11 @@ def startable(mailbox: Collection[Turn], max_parallel: int, now: float) -> list[
 def place_in_queue(mailbox: Collection[Turn], turn: Turn) -> int:
     """1 for the turn that has waited longest."""
     return sum(other.state == "queued" and other.id <= turn.id for other in mailbox)
+
+
+def running_and_queued(turns: Iterable[Turn]) -> tuple[int, int]:
+    states = [turn.state for turn in turns]
+    return len(states) - states.count("queued"), states.count("queued")
 
 
 def is_no_reply(answer: str) -> bool:

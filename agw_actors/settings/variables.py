@@ -4,10 +4,8 @@ import os
 import re
 from typing import TypeVar
 
-from pydantic import ValidationError
-
-from agw_actors.domain.errors import Invalid, describe_problems
-from agw_actors.domain.team import VARIABLE, Settings
+from agw_actors.domain.errors import Invalid
+from agw_actors.domain.team import VARIABLE, Settings, validated
 from agw_actors.settings.secrets import MASK
 
 S = TypeVar("S", bound=Settings)
@@ -22,10 +20,7 @@ def filled_in(settings: S) -> S:
         name: VARIABLE.sub(_value_of, value) if isinstance(value, str) and name not in _PROSE else value
         for name, value in settings
     }
-    try:
-        return settings.model_validate(fields)
-    except ValidationError as error:
-        raise Invalid(describe_problems(error.errors())) from None
+    return validated(type(settings), fields)
 
 
 def masked(text: str, settings: Settings) -> str:

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import accumulate, chain
 
+from msgspec.structs import replace
+
 from agw_actors.domain.messages import Message
 from agw_actors.store.database import Database
 from agw_actors.store.table import Table
@@ -42,6 +44,13 @@ class Messages(Table[Message]):
 
     def get(self, message_id: int) -> Message | None:
         return next(iter(self.select("WHERE id = ?", message_id)), None)
+
+    def erase(self, message: Message, note: str) -> None:
+        """It keeps its place in the transcript, and no agent hears it from now on."""
+        if tail := self._tails.get(message.room_id):
+            self._hold(tail, [held for held in tail.messages if held.id != message.id])
+        fields = {"content": note, "size": len(note), "files": (), "heard": False, "ignored": "recalled"}
+        self._record(message, replace(message, **fields))
 
     def heard(self, room_id: str, *, after: int, up_to: int, limit: int) -> list[Message]:
         """The last `limit` messages that agents can hear in that range, oldest first."""

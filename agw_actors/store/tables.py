@@ -40,6 +40,20 @@ class Refusal(Struct, frozen=True):
     received_at: float
 
 
+class Name(Struct, frozen=True):
+    id: str  # The channel, and a person's or a chat's id on it.
+    name: str
+    fresh_until: float
+
+
+class ApiCalls(Struct, frozen=True):
+    id: str  # The channel.
+    month: str
+    calls: int
+    spell: str
+    calls_in_spell: int
+
+
 class Store:
     """After a rollback, what this holds in memory is wrong, and a new one is made."""
 
@@ -48,6 +62,8 @@ class Store:
         self.channels = SettingsTable(database, "channels", ChannelSettings, secrets)
         self.pairing_codes = LiveTable(database, "pairing_codes", PairingCode)
         self.leases = LiveTable(database, "leases", Lease)
+        self.names = LiveTable(database, "names", Name)
+        self.api_calls = LiveTable(database, "api_calls", ApiCalls)
         self.rooms = LiveTable(database, "rooms", Room, load="ORDER BY created_at")
         self.messages = Messages(database)
         self.receipts = Receipts(database)

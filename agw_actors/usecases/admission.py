@@ -32,7 +32,11 @@ def admit(tx: Transaction, inbound: Inbound, asker: Asker, chat: Chat, *, quotes
     """Whether the message goes on to the transcript. If not, the reason is recorded."""
     invocation = parse_command(inbound.text)
     reply: texts.Phrase | None
-    if invocation and invocation.command and invocation.command.name == "pair":
+    if inbound.fingerprint and not tx.store.receipts.is_first(
+        f"{chat.channel}:{inbound.fingerprint}", tx.now
+    ):
+        reason, reply = "replayed", None
+    elif invocation and invocation.command and invocation.command.name == "pair":
         reason, reply = "pairing", _pair(tx, asker, chat, invocation)
     elif tx.standing(asker) == "stranger":
         addressed = quotes_answer or invocation or addresses_gateway(inbound, tx.store.roster)
@@ -46,7 +50,7 @@ def admit(tx: Transaction, inbound: Inbound, asker: Asker, chat: Chat, *, quotes
     if reply:
         language = rooms.language_at_the_door(tx, chat, inbound.text, invocation)
         text = reply(language, size=inbound.size, limit=tx.limits.message_bytes)
-        enqueue(tx, new_post(chat, None, text, asker))
+        enqueue(tx, new_post(chat, None, text, asker, language))
     return False
 
 

@@ -8,6 +8,7 @@ from agw_actors.domain.events import WEB, BoardChanged, channel_topic
 from agw_actors.domain.outbox import LivePost
 from agw_actors.domain.rooms import room_id_of
 from agw_actors.domain.tasks import Task, TaskView
+from agw_actors.usecases.quotas import sends_only_final_answers
 from agw_actors.usecases.transaction import Transaction
 from agw_actors.usecases.transcript import Request, chats_of, new_post
 
@@ -41,7 +42,7 @@ def announce_board(tx: Transaction, room_id: str) -> None:
     for chat in chats_of(tx, request):
         live_id = f"{room_id}/{room_id_of(chat)}"
         if not tx.store.live_posts.get(live_id):
-            post = new_post(chat, None, "", request.asker)
+            post = new_post(chat, None, "", request.asker, tx.language(request.room))
             tx.store.live_posts.add(LivePost(id=live_id, room_id=room_id, post=post, is_current=True))
         mark_outdated(tx, tx.store.live_posts[live_id])
 
@@ -49,7 +50,11 @@ def announce_board(tx: Transaction, room_id: str) -> None:
 def mark_outdated(tx: Transaction, live: LivePost) -> None:
     """Its channel fetches the text when it gets round to it, so a burst of changes is one edit."""
     if live.is_current:
-        tx.emit(channel_topic(live.post.chat.channel), tx.store.live_posts.change(live, is_current=False))
+        channel = live.post.chat.channel
+        is_thrifty = live.shown_as is not None and sends_only_final_answers(tx, channel)
+        tx.emit(
+            channel_topic(channel), tx.store.live_posts.change(live, is_current=False, is_thrifty=is_thrifty)
+        )
 
 
 def _shortened(card: Card) -> Card:

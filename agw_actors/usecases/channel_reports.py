@@ -7,14 +7,15 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from agw_actors.domain import texts
-from agw_actors.domain.errors import Superseded
+from agw_actors.domain.errors import NotFound, Superseded
 from agw_actors.domain.messages import Preparing
 from agw_actors.domain.outbox import Delivery, Draft, LivePost, Sent, platform_key
-from agw_actors.domain.team import Status
+from agw_actors.domain.team import Status, Vitals
 from agw_actors.store.tables import Lease
 from agw_actors.usecases.board_views import board_as_text, mark_outdated
 from agw_actors.usecases.leases import check_lease, holder_of, set_status
 from agw_actors.usecases.mailboxes import drafts_for
+from agw_actors.usecases.quotas import count_calls
 from agw_actors.usecases.transaction import Transaction
 from agw_actors.usecases.transcript import GATEWAY, store_message
 
@@ -25,6 +26,12 @@ class OpenPosts(Struct, frozen=True):
     deliveries: list[Delivery]
     outdated: list[LivePost]
     unfetched: list[Preparing]
+
+
+def settings_of(tx: Transaction, name: str) -> dict[str, Any]:
+    if name not in tx.store.channels.masked:
+        raise NotFound(f"There is no channel called {name[:80]!r}.")
+    return tx.store.channels.revealed(name)
 
 
 def resume_channel(tx: Transaction, lease: Lease) -> OpenPosts:
@@ -43,6 +50,12 @@ def resume_channel(tx: Transaction, lease: Lease) -> OpenPosts:
 def report_connection(tx: Transaction, lease: Lease, status: Status) -> None:
     _channel_of(tx, lease)
     set_status(tx, lease.id, status)
+
+
+def report_vitals(tx: Transaction, lease: Lease, spell: str, vitals: Vitals) -> None:
+    channel = _channel_of(tx, lease)
+    tx.gateway.vitals[channel] = vitals
+    count_calls(tx, channel, spell, vitals.calls)
 
 
 def begin_draft(tx: Transaction, lease: Lease, draft: Draft) -> bool:
@@ -81,6 +94,7 @@ def report_piece_sent(
                 room_id=delivery.room_id,
                 agent=delivery.agent,
                 message_id=delivery.message_id,
+                post_key=delivery.post.key,
                 sent_at=tx.now,
             )
         )
@@ -88,6 +102,12 @@ def report_piece_sent(
         _remove(tx, delivery)
     else:
         tx.store.outbox.change(delivery, pieces_sent=sent.pieces_sent)
+
+
+def find_last_piece(tx: Transaction, post_key: str) -> str | None:
+    """The platform's id of the message that ends a post."""
+    found = tx.store.sent.select("WHERE post_key = ? ORDER BY sent_at DESC LIMIT 1", post_key)
+    return found[0].id.partition("/")[2] if found else None
 
 
 def report_undeliverable(tx: Transaction, lease: Lease, failed: Delivery, cause: str) -> None:

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from agw_actors.domain import texts
 from agw_actors.domain.access import why_not_served
+from agw_actors.domain.buttons import stop_button
 from agw_actors.domain.events import (
     WEB,
     Assignment,
@@ -27,6 +28,7 @@ from agw_actors.domain.turns import Turn, place_in_queue, startable
 from agw_actors.usecases import cards
 from agw_actors.usecases.prompting import binding_of, briefing_of, prompt_for
 from agw_actors.usecases.question_states import close_question, close_questions_of, owed_to_board
+from agw_actors.usecases.quotas import sends_only_final_answers
 from agw_actors.usecases.transaction import STARTING, Transaction
 from agw_actors.usecases.transcript import Request, chats_of, enqueue, notify, post_for, say, settle
 
@@ -134,8 +136,10 @@ def end_turn(tx: Transaction, turn: Turn, outcome: Outcome, *, answered: bool = 
     tx.defer(settle, turn.room_id, turn.request_id)
     for draft in tx.store.drafts:
         if draft.turn_id == turn.id and not answered:
-            note = texts.DRAFT_STOPPED(tx.language(tx.store.rooms[turn.room_id]))
-            enqueue(tx, replace(draft.post, text=note), turn_id=turn.id, closes_draft=True)
+            note = texts.DRAFT_NEEDLESS if outcome == "completed" else texts.DRAFT_STOPPED
+            enqueue(
+                tx, replace(draft.post, text=note(draft.post.language)), turn_id=turn.id, closes_draft=True
+            )
 
 
 def assignment_for(tx: Transaction, turn: Turn) -> Assignment:
@@ -156,9 +160,14 @@ def assignment_for(tx: Transaction, turn: Turn) -> Assignment:
 def drafts_for(tx: Transaction, turn: Turn) -> list[Draft]:
     """Where the turn's text is to stream. A draft is stored only once a channel has begun it."""
     request = Request.behind(tx, turn)
-    posts = [post_for(request, chat, turn.agent, "") for chat in chats_of(tx, request)]
-    drafts = [Draft(id=Draft.id_of(turn.id, post), turn_id=turn.id, post=post) for post in posts]
-    return [tx.store.drafts.get(draft.id) or draft for draft in drafts]
+    buttons = (stop_button(tx.language(request.room), turn),)
+    drafts = []
+    for chat in chats_of(tx, request):
+        post = replace(post_for(tx, request, chat, turn.agent, ""), buttons=buttons)
+        streams = not sends_only_final_answers(tx, chat.channel)
+        draft = Draft(id=Draft.id_of(turn.id, post), turn_id=turn.id, post=post, streams=streams)
+        drafts.append(tx.store.drafts.get(draft.id) or draft)
+    return drafts
 
 
 def stop_order(turn: Turn) -> StopTurn:

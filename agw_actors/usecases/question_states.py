@@ -1,7 +1,10 @@
 """Keeping questions in step with the turns and cards that they belong to."""
 
+import uuid
 from collections.abc import Callable
 from typing import Literal
+
+from msgspec.structs import replace
 
 from agw_actors.domain import texts
 from agw_actors.domain.events import WEB, QuestionChanged
@@ -10,12 +13,19 @@ from agw_actors.domain.tasks import Ending
 from agw_actors.domain.turns import Turn
 from agw_actors.usecases.cards import move_card, wake_board
 from agw_actors.usecases.transaction import Transaction
+from agw_actors.usecases.transcript import enqueue
+
+_LONGEST_GIST = 100
 
 
 def announce(
     tx: Transaction, action: Literal["new", "resolved", "cancelled", "rejected"], question: Question
 ) -> None:
     tx.emit(WEB, QuestionChanged(action, question))
+    for post in question.posts if action != "new" else ():
+        if post.chat.channel in tx.store.channels.masked:
+            note = _how_it_ended(question)(post.language, person=question.answered_by, answer=_gist(question))
+            enqueue(tx, replace(post, key=uuid.uuid4().hex, buttons=()), amends=post.key, note=note)
 
 
 def questions_of(tx: Transaction, turn: Turn) -> list[Question]:
@@ -60,3 +70,15 @@ def close_question(tx: Transaction, question: Question) -> None:
     elif question.card and (card := tx.store.cards.card(question.room_id, question.card)).parked:
         move_card(tx, card, "fail", result=texts.UNANSWERED(tx.language(tx.store.rooms[card.room_id])))
     wake_board(tx, question.room_id)
+
+
+def _how_it_ended(question: Question) -> texts.Phrase:
+    if question.granted is None:
+        return texts.CLICK_OUTDATED
+    if not question.granted:
+        return texts.DENIED_BY
+    return texts.APPROVED_BY if question.ask.kind == "permission" else texts.ANSWERED_BY
+
+
+def _gist(question: Question) -> str:
+    return " ".join((question.answer or "").split())[:_LONGEST_GIST]

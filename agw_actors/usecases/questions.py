@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from agw_actors.domain import texts
 from agw_actors.domain.access import ADMIN, Asker
+from agw_actors.domain.buttons import question_buttons
 from agw_actors.domain.errors import NotFound
 from agw_actors.domain.events import Decision, agent_topic
 from agw_actors.domain.messages import storable
@@ -54,9 +55,11 @@ def raise_question(tx: Transaction, turn: Turn, ask: Ask) -> None:
             ),
         )
         return
-    announce(tx, "new", tx.store.questions.add(question))
     request = Request.behind(tx, turn)
-    say(tx, request, _wording(tx, request, question), to=turn.asker)
+    announce(tx, "new", tx.store.questions.add(question))
+    buttons = question_buttons(tx.language(request.room), question)
+    posts = say(tx, request, _wording(tx, request, question), to=turn.asker, buttons=buttons)
+    tx.store.questions.change(question, posts=tuple(post for post in posts if post.buttons))
 
 
 def park_turn(tx: Transaction, turn: Turn) -> None:

@@ -3,9 +3,10 @@
 from agw_actors.domain.commands import Invocation
 from agw_actors.domain.events import WEB, RoomChanged
 from agw_actors.domain.language import Language, has_chinese, language_of
-from agw_actors.domain.messages import Chat
+from agw_actors.domain.messages import Chat, Message
 from agw_actors.domain.outbox import Sent, platform_key
 from agw_actors.domain.rooms import Room, room_id_of, without_topic
+from agw_actors.usecases.names import room_name
 from agw_actors.usecases.transaction import Transaction
 from agw_actors.usecases.transcript import store_message
 
@@ -18,7 +19,7 @@ def room_of_chat(tx: Transaction, chat: Chat) -> Room:
         tx,
         Room(
             id=room_id_of(chat),
-            name=" · ".join(part for part in (chat.channel, chat.chat_id, chat.topic_id) if part),
+            name=room_name(tx, chat),
             kind="topic" if parent else "chat",
             language=parent.language if parent else "en",
             created_at=tx.now,
@@ -47,6 +48,14 @@ def find_sent(tx: Transaction, channel: str, platform_id: str | None) -> Sent | 
     return next(iter(tx.store.sent.select("WHERE id = ? ORDER BY message_id NULLS LAST", key)), None)
 
 
+def find_message(tx: Transaction, channel: str, platform_id: str | None) -> Message | None:
+    """A recent one of a person's, or any of AGW's own."""
+    if platform_id is None:
+        return None
+    known = tx.store.receipts.get(platform_key(channel, platform_id)) or find_sent(tx, channel, platform_id)
+    return tx.store.messages.get(known.message_id) if known and known.message_id else None
+
+
 def note_language(tx: Transaction, room: Room, text: str, invocation: Invocation | None) -> Room:
     language = _language_of(text, invocation)
     return tx.store.rooms.change(room, language=language) if language and language != room.language else room
@@ -67,9 +76,7 @@ def _language_of(text: str, invocation: Invocation | None) -> Language | None:
 
 
 def _copy_root_message(tx: Transaction, room: Room, chat: Chat) -> None:
-    receipt = tx.store.receipts.get(platform_key(chat.channel, chat.topic_root or ""))
-    known = receipt or find_sent(tx, chat.channel, chat.topic_root)
-    if known and known.message_id and (root := tx.store.messages.get(known.message_id)):
+    if root := find_message(tx, chat.channel, chat.topic_root):
         store_message(
             tx, room, root.role, root.sender, root.content, request_id=root.request_id, heard=root.heard
         )

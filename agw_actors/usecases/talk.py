@@ -13,18 +13,28 @@ from agw_actors.usecases.transaction import Transaction
 from agw_actors.usecases.transcript import Request, notify, store_request
 
 _LOOK_BACK = 50
+_CLOCK_SLACK_SECONDS = 5
 
 
 def take_talk(tx: Transaction, inbound: Inbound, room: Room, asker: Asker, routed: Route) -> int:
     room = rooms.note_language(tx, room, inbound.text, None)
+    language, age = tx.language(room), inbound.age(tx.now)
     files = (*inbound.files, *_files_sent_ahead(tx, room, asker)) if routed.agents else inbound.files
-    content = inbound.text or ("" if files else texts.NO_TEXT(tx.language(room)))
-    heard = bool(inbound.text or files)
+    content = "\n\n".join(filter(None, (inbound.citation, inbound.text)))
+    heard = bool(content or files)
+    if routed.agents and age > tx.limits.stale_seconds:
+        request = store_request(tx, room, asker, content, heard=False, files=files, ignored="too_old")
+        notify(tx, request, texts.TOO_OLD, age=texts.duration(language, age))
+        return request.id
+    if not heard:
+        content = texts.NO_TEXT(language)
+    elif age > tx.limits.late_seconds:
+        content += "\n\n" + texts.WRITTEN_EARLIER(language, age=texts.duration(language, age))
     request = store_request(tx, room, asker, content, heard=heard, files=files, ignored=routed.unrouted)
     _explain(tx, request, inbound, routed)
     for agent in routed.agents:
         # An answer carries only text, so its files still need a turn.
-        if not _answers_question(tx, request, agent.name, content) or files:
+        if not _answers_question(tx, request, agent.name, inbound) or files:
             if agent.is_master:
                 _add_to_goal(tx, request, Wish(asker, storable(content), files))
             mailboxes.give_turn(tx, request, agent, request.id)
@@ -42,13 +52,15 @@ def _files_sent_ahead(tx: Transaction, room: Room, asker: Asker) -> list[Attachm
     return files
 
 
-def _answers_question(tx: Transaction, request: Request, agent: str, text: str) -> bool:
+def _answers_question(tx: Transaction, request: Request, agent: str, inbound: Inbound) -> bool:
+    text = inbound.text or inbound.citation
     for question in waiting_questions(tx, request.room.id):
         # Hours after it was parked, another person's message is unlikely to be about it.
         is_theirs = question.state == "open" or question.asker.person.id == request.asker.person.id
         if (
             (question.agent, question.ask.kind) == (agent, "question")
             and is_theirs
+            and (inbound.written_at or tx.now) > question.created_at - _CLOCK_SLACK_SECONDS
             and may_answer(tx, request.asker, question)
         ):
             leading = next((m for m in tx.store.roster.finder.mentions(text) if m.start == 0), None)

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import TypeAdapter
 
 from agw_actors.domain import texts
-from agw_actors.domain.errors import Conflict, Invalid, NotFound, Refused, describe_problems
+from agw_actors.domain.errors import Conflict, Invalid, NotFound, Refused
 from agw_actors.domain.events import Reconnect, agent_topic, channel_topic
-from agw_actors.domain.team import Agent, ChannelSettings, Settings
+from agw_actors.domain.team import Agent, ChannelSettings, validated
 from agw_actors.settings.secrets import MASK
 from agw_actors.store.settings import SettingsTable
 from agw_actors.usecases import mailboxes
@@ -19,15 +19,14 @@ from agw_actors.usecases.leases import announce_team, set_status, void_lease
 from agw_actors.usecases.question_states import close_set_aside
 from agw_actors.usecases.transaction import Transaction
 
-S = TypeVar("S", bound=Settings)
 SettingsTypes = Callable[[str], type[ChannelSettings]]  # By channel type.
 
 _RESERVED_NAMES = ("all", "所有", "所有人", "agw", "admin")
-_ACCESS_FIELDS = {"owners", "allowed_chats"}
+_NOT_FOR_CONNECTION = {"owners", "allowed_chats", "final_only", "monthly_quota"}
 
 
 def add_agent(tx: Transaction, fields: dict[str, Any]) -> str:
-    agent = _checked_agent(tx, _validated(Agent, fields))
+    agent = _checked_agent(tx, validated(Agent, fields))
     demo_team = [name for name in tx.store.roster.agents if tx.traits(name).scripted]
     leaving = [] if tx.gateway.traits_of(agent).scripted else demo_team
     _check_names_are_free(tx, agent, ignoring=leaving)
@@ -45,7 +44,7 @@ def add_demo_team(tx: Transaction, team: Sequence[Agent]) -> None:
 
 
 def change_agent(tx: Transaction, name: str, changes: dict[str, Any]) -> None:
-    agent = _checked_agent(tx, _validated(Agent, _changed(tx.store.agents, "agent", name, changes)))
+    agent = _checked_agent(tx, validated(Agent, _changed(tx.store.agents, "agent", name, changes)))
     if tx.traits(name).scripted and not tx.gateway.traits_of(agent).scripted:
         add_agent(tx, changes | {"name": name})
         return
@@ -92,7 +91,7 @@ def change_channel(
     before = tx.store.channels.revealed(name)
     tx.store.channels.save(channel, tx.now)
     tx.defer(reconfigure_agents)
-    connection = channel.model_dump(mode="json", exclude=_ACCESS_FIELDS)
+    connection = channel.model_dump(mode="json", exclude=_NOT_FOR_CONNECTION)
     if any(before.get(field) != value for field, value in connection.items()):
         tx.emit(channel_topic(name), Reconnect())
         set_status(tx, channel_topic(name), None)
@@ -110,6 +109,8 @@ def remove_channel(tx: Transaction, name: str) -> None:
         if preparing.chat.channel == name:
             tx.store.preparing.remove(preparing.id)
     tx.store.pairing_codes.remove(name)
+    tx.store.api_calls.remove(name)
+    tx.gateway.vitals.pop(name, None)
     tx.store.channels.delete(name)
     tx.emit(channel_topic(name), Reconnect())
     void_lease(tx, channel_topic(name))
@@ -182,8 +183,8 @@ def _check_names_are_free(tx: Transaction, agent: Agent, *, ignoring: list[str])
 def _checked_channel(
     tx: Transaction, fields: dict[str, Any], settings_types: SettingsTypes
 ) -> ChannelSettings:
-    settings_type = settings_types(_validated(ChannelSettings, fields).type)
-    channel = _validated(settings_type, fields)
+    settings_type = settings_types(validated(ChannelSettings, fields).type)
+    channel = validated(settings_type, fields)
     for other in tx.store.channels.masked.values():
         rival = (
             other.name != channel.name and other.type == channel.type and other.enabled and channel.enabled
@@ -204,10 +205,3 @@ def _changed(table: SettingsTable[Any], noun: str, name: str, changes: dict[str,
 def _require(table: SettingsTable[Any], noun: str, name: str) -> None:
     if name not in table.masked:
         raise NotFound(f"There is no {noun} called {name[:80]!r}.")
-
-
-def _validated(settings_type: type[S], fields: dict[str, Any]) -> S:
-    try:
-        return settings_type.model_validate(fields)
-    except ValidationError as error:
-        raise Invalid(describe_problems(error.errors())) from None

@@ -12,7 +12,7 @@ from agw_actors.domain.errors import NotFound
 from agw_actors.domain.events import Addressed, Event, agent_topic, channel_topic
 from agw_actors.domain.language import Language
 from agw_actors.domain.rooms import Room
-from agw_actors.domain.team import Agent, Status, Traits
+from agw_actors.domain.team import Agent, Status, Traits, Vitals
 from agw_actors.settings.config import Config, ConfigFile
 from agw_actors.settings.secrets import SecretsFile
 from agw_actors.store.tables import Store
@@ -30,6 +30,7 @@ class Gateway:
     traits_of: Callable[[Agent], Traits]
     started_at: float
     statuses: dict[str, Status] = field(default_factory=dict)  # By topic, as the actors last reported.
+    vitals: dict[str, Vitals] = field(default_factory=dict)  # By channel.
 
 
 class Transaction:

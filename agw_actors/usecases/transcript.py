@@ -10,7 +10,8 @@ from msgspec.structs import replace
 from agw_actors.domain import texts
 from agw_actors.domain.access import Asker
 from agw_actors.domain.events import WEB, RequestEnded, channel_topic
-from agw_actors.domain.messages import Attachment, Chat, Message, Post, Role, storable
+from agw_actors.domain.language import Language
+from agw_actors.domain.messages import Attachment, Button, Chat, Message, Post, Role, storable
 from agw_actors.domain.outbox import Delivery
 from agw_actors.domain.rooms import Room, room_id_of
 from agw_actors.domain.tasks import Follower, Task, may_follow
@@ -79,11 +80,17 @@ def notify(tx: Transaction, request: Request, phrase: texts.Phrase, /, **values:
 
 
 def say(
-    tx: Transaction, request: Request, text: str, *, heard: bool = False, to: Asker | None = None
-) -> None:
+    tx: Transaction,
+    request: Request,
+    text: str,
+    *,
+    heard: bool = False,
+    to: Asker | None = None,
+    buttons: tuple[Button, ...] = (),
+) -> list[Post]:
     """AGW itself speaks, which wakes no agent. It mentions `to`, in that person's own chat."""
     message = store_message(tx, request.room, "system", GATEWAY, text, request_id=request.id, heard=heard)
-    _send(tx, request, message, chats_of(tx, request, also=[to.chat if to else None]), to)
+    return _send(tx, request, message, chats_of(tx, request, also=[to.chat if to else None]), to, buttons)
 
 
 def store_message(
@@ -128,15 +135,17 @@ def is_following(tx: Transaction, follower: Follower) -> bool:
     )
 
 
-def post_for(request: Request, chat: Chat, author: str | None, text: str) -> Post:
+def post_for(tx: Transaction, request: Request, chat: Chat, author: str | None, text: str) -> Post:
     if request.room.kind == "task":
         author = f"{author or GATEWAY} · {request.room.name}"
-    return new_post(chat, author, text, request.asker)
+    return new_post(chat, author, text, request.asker, tx.language(request.room))
 
 
-def new_post(chat: Chat, author: str | None, text: str, asker: Asker) -> Post:
+def new_post(chat: Chat, author: str | None, text: str, asker: Asker, language: Language) -> Post:
     reply_to = asker.asked_in if _is_in(asker, chat) else None
-    return Post(key=uuid.uuid4().hex, chat=chat, author=author, text=text, reply_to=reply_to)
+    return Post(
+        key=uuid.uuid4().hex, chat=chat, author=author, text=text, reply_to=reply_to, language=language
+    )
 
 
 def enqueue(tx: Transaction, post: Post, **fields: Any) -> None:
@@ -145,16 +154,25 @@ def enqueue(tx: Transaction, post: Post, **fields: Any) -> None:
 
 
 def _send(
-    tx: Transaction, request: Request, message: Message, chats: list[Chat], to: Asker | None = None
-) -> None:
+    tx: Transaction,
+    request: Request,
+    message: Message,
+    chats: list[Chat],
+    to: Asker | None = None,
+    buttons: tuple[Button, ...] = (),
+) -> list[Post]:
     author = None if message.role == "system" else message.sender
     agent = message.sender if message.role == "agent" else None
     about = {"room_id": message.room_id, "message_id": message.id, "turn_id": message.turn_id, "agent": agent}
+    posts = []
     for chat in chats:
-        post = post_for(request, chat, author, message.content)
-        if to and _is_in(to, chat):
-            post = replace(post, mentions=to.person)
+        mentions = to.person if to and _is_in(to, chat) else None
+        post = replace(
+            post_for(tx, request, chat, author, message.content), mentions=mentions, buttons=buttons
+        )
         enqueue(tx, post, files=message.files, **about)
+        posts.append(post)
+    return posts
 
 
 def _is_in(asker: Asker, chat: Chat) -> bool:

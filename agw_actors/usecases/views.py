@@ -10,11 +10,12 @@ from agw_actors.domain.events import TurnEvent
 from agw_actors.domain.messages import Attachment
 from agw_actors.domain.rooms import Room
 from agw_actors.domain.tasks import RequestEnd
-from agw_actors.domain.team import Agent, ChannelSettings, Status
+from agw_actors.domain.team import Agent, ChannelSettings, Status, Vitals
 from agw_actors.store.tables import PairingCode
 from agw_actors.usecases.admission import pairing_code
 from agw_actors.usecases.mailboxes import turn_event
 from agw_actors.usecases.questions import waiting_questions
+from agw_actors.usecases.quotas import calls_this_month
 from agw_actors.usecases.transaction import Transaction
 from agw_actors.usecases.transcript import is_open
 
@@ -31,6 +32,8 @@ class ChannelView(Struct, frozen=True):
     status: Status
     pairing: PairingCode
     unsent: int
+    vitals: Vitals
+    calls_this_month: int
 
 
 class Overview(Struct, frozen=True):
@@ -64,7 +67,14 @@ def overview(tx: Transaction) -> Overview:
             for name, agent in tx.store.agents.masked.items()
         ],
         [
-            ChannelView(channel, tx.channel_status(name), pairing_code(tx, name), unsent[name])
+            ChannelView(
+                channel,
+                tx.channel_status(name),
+                pairing_code(tx, name),
+                unsent[name],
+                tx.gateway.vitals.get(name, Vitals()),
+                calls_this_month(tx, name),
+            )
             for name, channel in tx.store.channels.masked.items()
         ],
     )

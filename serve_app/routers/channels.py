@@ -20,7 +20,7 @@ async def list_channels(page: Page, web: TheWeb) -> list[ChannelOut]:
 
 @router.post("")
 async def add_channel(channel: ChannelSettings, web: TheWeb) -> ChannelOut:
-    """`feishu` also takes `app_id`, `app_secret`, `encrypt_key` and `domain`."""
+    """`feishu` also takes `app_id`, `app_secret`, `encrypt_key`, `domain` and `answers_mention_all`."""
     await web.ledger.run(team.add_channel, channel.model_dump(), settings_type_of)
     return await get_channel(channel.name, web)
 
@@ -39,6 +39,12 @@ async def change_channel(name: str, changes: dict[str, Any], web: TheWeb) -> Cha
     """Changes just the fields given. A masked secret stays as it is; null restores a default."""
     await web.ledger.run(team.change_channel, name, writable(changes), settings_type_of)
     return await get_channel(name, web)
+
+
+@router.post("/{name}/test")
+async def test_channel(name: str, web: TheWeb) -> list[str]:
+    """Asks the platform what the bot lacks there. Gives each problem with its fix."""
+    return await web.examine((await get_channel(name, web)).name)
 
 
 @router.delete("/{name}")

@@ -92,13 +92,7 @@ class Group:
 
     def answers(self):
         """What the bot has posted, once all work has ended and the outbox is empty."""
-
-        def at_rest():
-            status = self._gateway.api("GET", "/api/status")
-            work = [agent["status"]["running"] + agent["status"]["queued"] for agent in status["agents"]]
-            return not any(work + [channel["status"]["unsent"] for channel in status["channels"]])
-
-        eventually(at_rest)
+        eventually(self._gateway.is_at_rest)
         return self._feishu.answers(self.id)
 
     def authors(self):

@@ -1,5 +1,10 @@
+import random
+import re
+import time
+
 import pytest
 
+from tests.e2e.conftest import OWNER, Group
 from tests.gateway import PIXEL, eventually
 
 
@@ -127,3 +132,53 @@ def test_files_from_the_room_reach_the_chat(gateway, group):
     ]
     gateway.api("POST", "/api/chat", content="here", task_id=group.room, files=files)
     assert [answer.file for answer in group.answers()[1:]] == [None, (None, PIXEL), ("报告.pdf", b"%PDF")]
+
+
+def test_the_doctor_asks_feishu_through_the_running_channel(gateway, feishu):
+    assert gateway.api("POST", "/api/channels/feishu/test") == []
+    feishu.app.published = False
+    try:
+        assert "not published" in gateway.agw("doctor").stdout
+    finally:
+        feishu.app.published = True
+
+
+@pytest.mark.timeout(400)
+def test_a_thousand_messages_through_faults_are_each_answered_once_and_in_order(
+    gateway, feishu, model, new_agent
+):
+    agent = new_agent("openai", endpoint=model.url, max_parallel=20)
+    groups, chance = [Group(gateway, feishu) for _ in range(20)], random.Random(5)
+    faults = [
+        feishu.abort_connections,
+        feishu.close_connections,
+        feishu.revoke_tokens,
+        lambda: feishu.lose_acks(3),
+        lambda: feishu.duplicate_events(5),
+        *(
+            lambda how=how: feishu.fail(how, times=3)
+            for how in ("lost_response", "html", 230049, 230020, 99991400, 230099)
+        ),
+    ]
+    feishu.change_event_ids()
+    for turn in range(50):
+        for index, group in enumerate(groups):
+            feishu.say(
+                group.id, OWNER, f"@{agent} [[say answer {20 * turn + index}]]", parts=chance.randint(1, 3)
+            )
+        faults[turn % len(faults)]()
+        if turn == 30:
+            gateway.process_titled("ray::channel:feishu").kill()
+        time.sleep(0.3)
+    eventually(lambda: not feishu.undelivered(), 120)
+    eventually(lambda: not gateway.api("GET", "/api/channels/feishu/config")["status"]["unsent"], 240)
+    feishu.heal()
+
+    answered = []
+    for group in groups:
+        seen = [n for answer in group.answers() for n in re.findall(r"answer (\d+)$", answer.text)]
+        said = [message["content"] for message in gateway.messages(group.room) if message["role"] == "user"]
+        assert seen == re.findall(r"answer (\d+)", "".join(said))
+        answered += seen
+    assert sorted(map(int, answered)) == list(range(1_000))
+    assert (feishu.streaming(), feishu.open_connections()) == ([], 1)

@@ -1,3 +1,4 @@
+from agw_actors.actors.calls import answer
 from agw_actors.actors.channel.service import ChannelService
 from agw_actors.actors.ledger.client import LedgerClient
 from agw_actors.actors.ledger.remote import RemoteLedger
@@ -11,10 +12,14 @@ class ChannelActor:
 
     def __init__(self, name: str, home: Home) -> None:
         self._process = Process(channel_topic(name), home)
-        self._process.run(ChannelService(name, LedgerClient(RemoteLedger()), self._process.show).serve())
+        self._service = ChannelService(name, LedgerClient(RemoteLedger()), self._process.show)
+        self._process.run(self._service.serve())
 
     def __repr__(self) -> str:
         return self._process.name
 
+    async def call(self, request: bytes) -> bytes:
+        return await answer(self._service, request)
+
     async def retire(self) -> None:
-        """A channel has nothing to wind up: what it has not sent is in the outbox."""
+        await self._service.retire()

@@ -1,83 +1,91 @@
-"""A post as Feishu takes it: a card or plain text in which an agent's words stay words."""
+"""A post as Feishu takes it: a card, or failing that, plain text."""
 
-import re
 from typing import Any
 
 import msgspec
+from msgspec import Struct
 
-from agw_actors.channels.splitting import Splitter, read_blocks
-from agw_actors.domain.messages import Post, storable
+from agw_actors.channels.feishu.markup import card_text, size_in_request, to_json, without_mentions
+from agw_actors.channels.splitting import Splitter
+from agw_actors.domain import texts
+from agw_actors.domain.messages import Button, Chat, Post, storable
 
 TEXT_ELEMENT = "text"
+# A card holds 30 KB, with its fold and buttons, and its markup grows on the server.
+# Four tables have been seen to fail.
+SPLITTER = Splitter(limit=22_000, size=size_in_request, max_tables=3)
 
-_NOTHING_YET = "…"  # Feishu refuses empty content.
-_BREAK = "\N{ZERO WIDTH SPACE}"
-_MENTION = re.compile(r"<(?=[\s/]*at\b)|@(?=_all)", re.IGNORECASE)
-_MARKUP = re.compile(
-    r"""
-      (?P<kept> (?<![`\\]) (?P<ticks>`++) .+? (?<!`) (?P=ticks) (?!`) | <br\ ?/?> | <https?://[^\s<>]+> )
-    | (?P<tag> < (?=/?[a-z]) )
-    | (?P<image> (?<!!) !\[ (?=[^\[\]]*\]\() )
-    | ! (?=\[)
-    """,
-    re.IGNORECASE | re.VERBOSE,
-)
+_FOLD_BYTES = 3_000
+_STEPS_SHOWN = 10
+_SUMMARY_CHARACTERS = 50
+_STEP_MARKS = {"running": "⏳", "completed": "✓", "failed": "✗"}
+
+Element = dict[str, Any]
+
+
+class ButtonValue(Struct, omit_defaults=True):
+    """A click names the chat, but not its kind or the topic."""
+
+    action: str = ""
+    is_group: bool = True
+    topic_id: str | None = None
+    topic_root: str | None = None
 
 
 def card(post: Post, *, streaming: bool = False) -> str:
     mention = f"<at id={post.mentions.id}></at> " if post.mentions else ""
     text = {"tag": "markdown", "element_id": TEXT_ELEMENT, "content": mention + card_text(post.text)}
-    fields: dict[str, Any] = {
-        "schema": "2.0",
-        "config": {"streaming_mode": streaming, "update_multi": True},  # Or an edit shows to nobody.
-        "body": {"elements": [text]},
-    }
+    config: Element = {"streaming_mode": streaming, "update_multi": True}  # Or an edit shows to nobody.
+    if not streaming and (gist := " ".join(post.text[: 4 * _SUMMARY_CHARACTERS].split())):
+        config["summary"] = {"content": _words(gist[:_SUMMARY_CHARACTERS])}  # For the list of chats.
+    fields = {"schema": "2.0", "config": config, "body": {"elements": [*_fold(post), text, *_buttons(post)]}}
     if post.author:
-        fields["header"] = {"title": {"tag": "plain_text", "content": post.author}, "template": "blue"}
-    return _json(fields)
+        fields["header"] = {"title": _plain(post.author), "template": "blue"}
+    return to_json(fields)
 
 
 def card_reference(card_id: str) -> str:
-    return _json({"type": "card", "data": {"card_id": card_id}})
+    return to_json({"type": "card", "data": {"card_id": card_id}})
 
 
 def plain_text(post: Post) -> str:
+    mention = f'<at user_id="{post.mentions.id}"></at> ' if post.mentions else ""
     text = f"{post.author}:\n{post.text}" if post.author else post.text
-    return _json({"text": _without_mentions(storable(text)) or _NOTHING_YET})
+    return to_json({"text": mention + (_words(text) or "…")})
 
 
-def card_text(markdown: str) -> str:
-    """Outside code, tags show as typed and images become links: one without an uploaded key fails a card."""
-    if not markdown.strip():
-        return _NOTHING_YET
-    lines, tokens = read_blocks(storable(markdown))
-    fenced = {number for t in tokens if t.type == "fence" and t.map for number in range(*t.map)}
-    escaped = (line if number in fenced else _MARKUP.sub(_escape, line) for number, line in enumerate(lines))
-    return _without_mentions("".join(escaped))
+def _fold(post: Post) -> list[Element]:
+    """The latest steps, and the end of the reasoning."""
+    lines = [f"{_STEP_MARKS[s.state]} {s.name} {s.summary}".rstrip() for s in post.steps[-_STEPS_SHOWN:]]
+    if not (content := "\n\n".join(filter(None, (post.reasoning.strip(), "\n".join(lines))))):
+        return []
+    while size_in_request(content) > _FOLD_BYTES:
+        content = f"…{content[len(content) // 8 :]}"
+    titles = [texts.REASONING(post.language)] * bool(post.reasoning.strip())
+    titles += [texts.STEPS(post.language, count=len(post.steps))] * bool(post.steps)
+    header = {
+        "title": _plain(" · ".join(titles)),
+        "icon": {"tag": "standard_icon", "token": "down-small-ccm_outlined", "size": "16px 16px"},
+        "icon_position": "follow_text",
+    }
+    body = {"tag": "div", "text": _plain(content) | {"text_size": "notation", "text_color": "grey"}}
+    return [{"tag": "collapsible_panel", "expanded": False, "header": header, "elements": [body]}]
 
 
-def _escape(markup: re.Match[str]) -> str:
-    if markup["kept"]:
-        return markup[0]
-    if markup["tag"]:
-        return "&#60;"
-    return "[🖼 " if markup["image"] else f"!{_BREAK}"
+def _buttons(post: Post) -> list[Element]:
+    columns = [{"tag": "column", "width": "auto", "elements": [_button(b, post.chat)]} for b in post.buttons]
+    return [{"tag": "column_set", "flex_mode": "flow", "columns": columns}] if columns else []
 
 
-def _without_mentions(text: str) -> str:
-    """Applies to code as well, invisibly, since Feishu may not agree on where code ends."""
-    return _MENTION.sub(rf"\g<0>{_BREAK}", text)
+def _button(button: Button, chat: Chat) -> Element:
+    value = msgspec.to_builtins(ButtonValue(button.action, chat.is_group, chat.topic_id, chat.topic_root))
+    behaviour = {"type": "callback", "value": value}
+    return {"tag": "button", "type": button.style, "text": _plain(button.label), "behaviors": [behaviour]}
 
 
-def _json(value: object) -> str:
-    return msgspec.json.encode(value).decode()
+def _plain(text: str) -> Element:
+    return {"tag": "plain_text", "content": _words(text)}
 
 
-def _size_in_request(text: str) -> int:
-    """At most this many bytes, once escaped and put in JSON inside a JSON string."""
-    encoded = len(_json(_json(storable(text))).encode()) - len(_json(_json("")))
-    return encoded + 4 * sum(map(text.count, "<!@"))
-
-
-# A card holds 30 KB, and its markup grows on the server. Four tables have been seen to fail.
-SPLITTER = Splitter(limit=24_000, size=_size_in_request, max_tables=3)
+def _words(text: str) -> str:
+    return without_mentions(storable(text))

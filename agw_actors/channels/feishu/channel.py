@@ -3,14 +3,19 @@
 import asyncio
 from typing import TYPE_CHECKING, ClassVar, NamedTuple, NoReturn
 
+from msgspec.structs import replace
+
+from agw_actors.channels.feishu import examination, lookups
 from agw_actors.channels.feishu.cards import SPLITTER
 from agw_actors.channels.feishu.settings import FeishuSettings
 from agw_actors.channels.protocol import Inbox
-from agw_actors.domain.messages import Post, RemoteFile
+from agw_actors.domain.citations import Cited
+from agw_actors.domain.messages import Chat, Inbound, Post, RemoteFile
 from agw_actors.domain.stream import File
-from agw_actors.domain.team import ChannelSettings
+from agw_actors.domain.team import ChannelSettings, Vitals
 
 if TYPE_CHECKING:
+    from agw_actors.channels.feishu.api import Api
     from agw_actors.channels.feishu.drafts import Drafts
     from agw_actors.channels.feishu.files import Files
     from agw_actors.channels.feishu.listener import Listener
@@ -18,6 +23,7 @@ if TYPE_CHECKING:
 
 
 class _Parts(NamedTuple):
+    api: "Api"
     listener: "Listener"
     posts: "Posts"
     drafts: "Drafts"
@@ -34,12 +40,19 @@ def _assemble(settings: FeishuSettings) -> _Parts:
 
     api = Api(settings)
     posts = Posts(api)
-    return _Parts(Listener(settings, api), posts, Drafts(api, posts), Files(api, posts))
+    return _Parts(
+        api,
+        Listener(settings, api),
+        posts,
+        Drafts(api, posts, FeishuChannel.draft_seconds),
+        Files(api, posts),
+    )
 
 
 class FeishuChannel:
     settings_type: ClassVar[type[ChannelSettings]] = FeishuSettings
     send_interval: ClassVar[float] = 0.25  # A chat takes five posts a second, from all of its bots.
+    draft_seconds = 570.0  # After ten minutes Feishu may accept streamed text and discard it.
 
     def __init__(self, settings: ChannelSettings) -> None:
         assert isinstance(settings, FeishuSettings)
@@ -49,14 +62,35 @@ class FeishuChannel:
     async def listen(self, inbox: Inbox) -> NoReturn:
         await (await self._parts()).listener.run(inbox)
 
+    def vitals(self) -> Vitals:
+        if not (self._assembly and self._assembly.done()):
+            return Vitals()
+        api, listener, *_ = self._assembly.result()
+        return replace(api.vitals(), last_pong_at=listener.last_pong_at, last_event_at=listener.last_event_at)
+
+    async def examine(self) -> list[str]:
+        api = (await self._parts()).api
+        if not (problems := await examination.examine(api)):
+            api.rest.troubles.clear()
+        return problems
+
+    async def read(self, message_id: str) -> list[Cited]:
+        return await lookups.read((await self._parts()).api, message_id)
+
+    async def sender_name(self, inbound: Inbound) -> str:
+        return await lookups.sender_name((await self._parts()).api, inbound.id)
+
+    async def chat_name(self, chat: Chat) -> str:
+        return await (await self._parts()).api.chat_name(chat.chat_id)
+
     def split(self, text: str) -> list[str]:
         return SPLITTER.split(text)
 
     async def send(self, post: Post) -> str:
         return await (await self._parts()).posts.send(post)
 
-    async def download(self, message_id: str, remote: RemoteFile) -> File:
-        return await (await self._parts()).files.download(message_id, remote)
+    async def download(self, remote: RemoteFile) -> File:
+        return await (await self._parts()).files.download(remote)
 
     async def send_file(self, post: Post, file: File) -> str:
         return await (await self._parts()).files.send(post, file)
@@ -72,6 +106,9 @@ class FeishuChannel:
 
     async def update_draft(self, handle: str, post: Post) -> None:
         await (await self._parts()).drafts.update(handle, post)
+
+    async def freeze_draft(self, handle: str) -> None:
+        await (await self._parts()).drafts.freeze(handle)
 
     async def finish_draft(self, handle: str, post: Post) -> None:
         await (await self._parts()).drafts.finish(handle, post)

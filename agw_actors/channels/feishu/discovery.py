@@ -1,10 +1,13 @@
 """Asks Feishu where to connect. The SDK would do so with no time limit, blocking its loop."""
 
 import asyncio
+import time
+from email.utils import mktime_tz, parsedate_tz
 
 import httpx
 import msgspec
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 from agw_actors.channels.feishu.settings import FeishuSettings
 
@@ -31,6 +34,7 @@ class _Timings(Struct, rename="pascal"):
 class Endpoint(Struct):
     url: str = field(name="URL", default="")  # It lets anybody connect as the app: never log it.
     timings: _Timings | None = field(name="ClientConfig", default=None)
+    clock_offset: float = 0  # How far this machine's clock is ahead of Feishu's.
 
 
 class _Reply(Struct):
@@ -50,9 +54,15 @@ async def discover(settings: FeishuSettings) -> Endpoint:
     except ValueError as error:
         raise ConnectionError(f"{settings.url} gave no address (HTTP {response.status_code})") from error
     if reply.code == 0 and reply.data and reply.data.url:
-        return reply.data
+        return replace(reply.data, clock_offset=_clock_offset(response))
     if reply.code in (0, *_BUSY) or response.is_server_error:
         raise ConnectionError(f"Feishu is busy ({reply.code}: {reply.msg})")
     raise Denied(
         f"Feishu: {_CAUSES.get(reply.code, 'the connection was refused')} ({reply.code}: {reply.msg})"
     )
+
+
+def _clock_offset(response: httpx.Response) -> float:
+    """Without it, a wrong clock would make every message look old."""
+    date = parsedate_tz(response.headers.get("date", ""))
+    return time.time() - mktime_tz(date) if date else 0

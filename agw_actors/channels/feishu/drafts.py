@@ -10,13 +10,16 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from functools import partial
 
+from msgspec.structs import replace
+
 from agw_actors.channels.feishu import cards
 from agw_actors.channels.feishu.api import Api, Outgoing
 from agw_actors.channels.feishu.errors import SEQUENCE_BEHIND, STREAM_CLOSED, Refused
+from agw_actors.channels.feishu.markup import card_text
 from agw_actors.channels.feishu.posts import Posts
 from agw_actors.domain.messages import Post
 
-STREAM_LIFE = 570.0  # After ten minutes Feishu may accept streamed text and discard it.
+_DRAFTS_KEPT = 1_000
 _LAST_SEQUENCE = 2**31 - 1
 _LEAPS = (1_000, 60_000, 3_600_000, 86_400_000)  # Past a predecessor whose clock was ahead of this one.
 
@@ -29,6 +32,7 @@ class _Draft:
     born_at: float
     sequence: int = 0
     stream_closed: bool = False
+    frame: str = ""  # The card as it was last sent, less its text.
 
     @property
     def age(self) -> float:
@@ -58,15 +62,18 @@ class _Draft:
 
 
 class Drafts:
-    def __init__(self, api: Api, posts: Posts) -> None:
+    def __init__(self, api: Api, posts: Posts, stream_seconds: float) -> None:
         self._api = api
         self._posts = posts
+        self._stream_seconds = stream_seconds
         self._open: dict[str, _Draft] = {}
 
     async def create(self, post: Post) -> str:
         born_at = time.time()
         card_id = await self._api.create_card(cards.card(post, streaming=True))
-        return f"{card_id}@{born_at:.3f}"
+        handle = f"{card_id}@{born_at:.3f}"
+        self._draft(handle).frame = _frame(post)
+        return handle
 
     async def show(self, handle: str, post: Post) -> str:
         # A uuid of its own: if the draft fails, the post that replaces it may have the same key.
@@ -74,25 +81,44 @@ class Drafts:
         return await self._posts.place(post, message)
 
     async def update(self, handle: str, post: Post) -> None:
-        draft = self._open.setdefault(handle, _parse(handle))
-        draft.stream_closed |= draft.age > STREAM_LIFE
+        draft = self._draft(handle)
+        if draft.age > self._stream_seconds:
+            await self.freeze(handle)
+        if draft.frame == _frame(post) and not draft.stream_closed:
+            stream = partial(self._api.stream_text, element_id=cards.TEXT_ELEMENT, text=card_text(post.text))
+            await draft.write_to_stream(stream)
+            if not draft.stream_closed:
+                return
+            await draft.write_to_stream(self._api.end_streaming)  # One that timed out still shows as busy.
+        await self._replace(draft, post)
+
+    async def freeze(self, handle: str) -> None:
+        draft = self._draft(handle)
         if not draft.stream_closed:
-            text = cards.card_text(post.text)
-            await draft.write_to_stream(
-                partial(self._api.stream_text, element_id=cards.TEXT_ELEMENT, text=text)
-            )
-        if draft.stream_closed:
-            await self._replace(draft, post)
+            await draft.write_to_stream(self._api.end_streaming)
+            draft.stream_closed = True
 
     async def finish(self, handle: str, post: Post) -> None:
         draft = self._open.pop(handle, None) or _parse(handle)
         # In this order, a card whose final text is refused is at least not left streaming.
         await draft.write_to_stream(self._api.end_streaming)
+        draft.stream_closed = True
         await self._replace(draft, post)
+
+    def _draft(self, handle: str) -> _Draft:
+        if len(self._open) > _DRAFTS_KEPT:  # Some are never finished. A handle is enough to go on with any.
+            del self._open[next(iter(self._open))]
+        return self._open.setdefault(handle, _parse(handle))
 
     async def _replace(self, draft: _Draft, post: Post) -> None:
         """Unlike streamed text, a whole card is taken however old the stream is."""
-        await draft.write(partial(self._api.replace_card, card=cards.card(post)))
+        card = cards.card(post, streaming=not draft.stream_closed)
+        await draft.write(partial(self._api.replace_card, card=card))
+        draft.frame = _frame(post)
+
+
+def _frame(post: Post) -> str:
+    return cards.card(replace(post, text=""))
 
 
 def _parse(handle: str) -> _Draft:

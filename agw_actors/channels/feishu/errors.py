@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from agw_actors.channels.protocol import SendError, TryAgain
+from agw_actors.channels.protocol import CannotPost, SendError, TryAgain
 
 CARD_REFUSED = frozenset({230099, 230025, 200860, 300305})
 TARGET_GONE = frozenset({230011, 231003, 230019, 230071})
@@ -19,18 +19,24 @@ _PASSING = {
     200810: "the card is busy",
     300120: "the card server failed",
 }
-_LASTING = {
+_FOR_OPERATOR = {
     10003: "the app id or secret is wrong",
     10014: "the app id or secret is wrong",
     99991672: "the app lacks a scope; grant it and publish the app again",
     230027: "the app lacks a scope; grant it and publish the app again",
     230006: "the app's bot capability is off",
     99991403: "the tenant's monthly API quota is spent",
+}
+_SHUT_OUT = {
     230002: "the bot is not in the group",
     232009: "the group is dissolved",
     230013: "the person is outside the app's availability range",
     230018: "the group's settings forbid it",
     230035: "the bot may not speak in the group",
+}
+_LASTING = {
+    **_FOR_OPERATOR,
+    **_SHUT_OUT,
     230022: "content review refused the text",
     230028: "data-leak review refused the text",
     200740: "the card does not exist",
@@ -48,6 +54,10 @@ class Refused(SendError):
         self.code = code
 
 
+class NeedsOperator(CannotPost):
+    """Every such call will fail, until somebody changes the app."""
+
+
 class TokenRejected(TryAgain):
     """The call may work at once with another token."""
 
@@ -59,6 +69,10 @@ def error_for(code: int, msg: str, status: int, headers: Mapping[str, str]) -> S
     message = f"Feishu: {cause} ({code}: {msg}{log_id})"
     if code == _TOKEN_REJECTED:
         return TokenRejected(message)
+    if code in _FOR_OPERATOR:
+        return NeedsOperator(f"Feishu: {cause} ({code}: {msg})")
+    if code in _SHUT_OUT:
+        return CannotPost(message)
     if code in _PASSING or (code not in _LASTING and (status >= 500 or status == 429)):
         reset = headers.get("x-ogw-ratelimit-reset", "")
         return TryAgain(message, float(reset) if reset.isdecimal() else None)

@@ -23,9 +23,9 @@ class Files:
         self._api = api
         self._posts = posts
 
-    async def download(self, message_id: str, remote: RemoteFile) -> File:
+    async def download(self, remote: RemoteFile) -> File:
         resource_type = "image" if remote.kind == "image" else "file"
-        media_type, data = await self._api.download(message_id, remote.key, resource_type)
+        media_type, data = await self._api.download(remote.message_id, remote.key, resource_type)
         file = _named(remote, media_type, data)
         _check_size(file)
         return file

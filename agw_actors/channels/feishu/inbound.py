@@ -1,19 +1,21 @@
-"""Reads Feishu's events as people's messages."""
+"""Reads Feishu's events as people's messages, and as the other things that happen in a chat."""
 
 import json
-import re
+from hashlib import blake2b
 from typing import Any
 
 import msgspec
 from msgspec import Struct
 
-from agw_actors.channels.feishu.rich_text import Node, read_rich_text
-from agw_actors.domain.messages import Chat, Inbound, Person, RemoteFile, storable
+from agw_actors.channels.feishu import needs
+from agw_actors.channels.feishu.cards import ButtonValue
+from agw_actors.channels.feishu.content import FORWARD, Mentions, read_content
+from agw_actors.channels.feishu.settings import FeishuSettings
+from agw_actors.domain.citations import Cited, block_quote
+from agw_actors.domain.happenings import Click, Happening, Joined, Left, Recall, Renamed
+from agw_actors.domain.messages import Chat, Inbound, Person, storable
 
-_MESSAGE_EVENT = "im.message.receive_v1"
-_EVERYONE = "@_all"
-_FILE_KINDS = ("image", "file", "audio", "media")
-_NAMES_KEPT = 10_000
+_LONGEST_SHARED = 30_000
 
 
 class _Ids(Struct):
@@ -30,6 +32,10 @@ class _Mention(Struct):
     id: _Ids
     name: str | None = None
 
+    @property
+    def person(self) -> Person:
+        return Person(self.id.open_id or self.key, storable(self.name or ""))
+
 
 class _Message(Struct):
     message_id: str
@@ -37,6 +43,7 @@ class _Message(Struct):
     chat_type: str
     message_type: str
     content: str = ""
+    create_time: str | None = None
     root_id: str | None = None
     parent_id: str | None = None
     thread_id: str | None = None
@@ -50,113 +57,91 @@ class _Message(Struct):
         return self.parent_id or None
 
 
-class _Event(Struct):
+class _MessageEvent(Struct):
     sender: _Sender
     message: _Message
 
 
-class _Mentions:
-    """Writes out one message's mentions, and notes whom it met."""
-
-    def __init__(self, mentions: list[_Mention], bot_id: str) -> None:
-        self.bot = any(mention.id.open_id == bot_id for mention in mentions)
-        self.people: dict[str, None] = {}
-        self._names: dict[str, str | None] = {}  # By placeholder and by open id. None is the bot.
-        for mention in mentions:
-            open_id = mention.id.open_id or mention.key
-            name = None if open_id == bot_id else storable(mention.name or _label(open_id))
-            self._names[mention.key] = self._names[open_id] = name
-        self._names |= {_EVERYONE: "all", "all": "all", bot_id: None}
-        self._placeholders = {_EVERYONE, *(mention.key for mention in mentions if mention.key)}
-
-    def write(self, key: str, shown_name: str = "") -> str:
-        name = self._names.get(key, storable(shown_name) or _label(key))
-        if name is None:
-            self.bot = True
-            return ""
-        self.people[name] = None
-        return f"@{name}"
-
-    def fill_in(self, text: str) -> str:
-        def replace(found: re.Match[str]) -> str:
-            written = self.write(found[1])
-            return written and written + found[2]
-
-        # The longest first, since @_user_1 is how @_user_10 starts.
-        keys = "|".join(map(re.escape, sorted(self._placeholders, key=len, reverse=True)))
-        return re.sub(f"({keys})( ?)", replace, text)
-
-
 class EventReader:
-    def __init__(self, channel: str, bot_id: str) -> None:
-        self._channel = channel
+    def __init__(self, settings: FeishuSettings, bot_id: str, clock_offset: float = 0) -> None:
+        """`clock_offset` is how far this machine's clock is ahead of Feishu's."""
+        self._settings = settings
         self._bot_id = bot_id
-        self._names: dict[str, str] = {}  # Events name the people whom they mention, but not their sender.
+        self._clock_offset = clock_offset
 
-    def read(self, payload: bytes) -> Inbound | None:
-        """Returns None for anything but a person's message. Raises if the event is malformed."""
+    def read(self, payload: bytes) -> Inbound | Happening | None:
+        """Returns None for what does not concern AGW. Raises if the event is malformed."""
         envelope = json.loads(payload)
-        if envelope.get("header", {}).get("event_type") != _MESSAGE_EVENT:
-            return None
-        event = msgspec.convert(envelope.get("event"), _Event)
+        header, event = envelope.get("header", {}), envelope.get("event")
+        match header.get("event_type"), event:
+            case needs.MESSAGE, _:
+                return self._message(msgspec.convert(event, _MessageEvent))
+            case needs.CLICK, _:
+                return self._click(str(header["event_id"]), event)
+            case needs.RECALL, {"chat_id": str(chat_id), "message_id": str(message_id)}:
+                return Recall(self._group(chat_id), message_id)
+            case needs.JOINED, {"chat_id": str(chat_id)}:
+                name = storable(event.get("name") or "")
+                return Joined(self._group(chat_id), _seconds(header["create_time"]), name)
+            case needs.REMOVED | needs.DISSOLVED, {"chat_id": str(chat_id)}:
+                return Left(self._group(chat_id), _seconds(header["create_time"]))
+            case needs.CHANGED, {"chat_id": str(chat_id), "after_change": {"name": str(name)}}:
+                return Renamed(self._group(chat_id), name)
+        return None
+
+    def _message(self, event: _MessageEvent) -> Inbound | None:
         message, sender_id = event.message, event.sender.sender_id.open_id
         if event.sender.sender_type != "user" or not sender_id:
             return None
-        self._learn_names(message.mentions or [])
-        mentions = _Mentions(message.mentions or [], self._bot_id)
-        text, attachments = _read_content(message, mentions)
-        files = [_remote_file(attachment, message.message_type) for attachment in attachments]
+        mentioned = [(mention.key, mention.person) for mention in message.mentions or []]
+        mentions = Mentions(mentioned, self._bot_id)
+        content = read_content(message.message_id, message.message_type, message.content, mentions)
+        shared = [Cited(message.message_type, content.text)] if content.text and not content.is_typed else []
+        is_for_all = self._settings.answers_mention_all and "all" in mentions.people
         return Inbound(
             id=message.message_id,
             where=self._chat(message),
-            sender=Person(sender_id, self._names.get(sender_id) or _label(sender_id)),
-            text=storable(text).strip(),
-            mentions_bot=mentions.bot,
+            sender=Person(sender_id, ""),
+            text=content.text if content.is_typed else "",
+            written_at=_seconds(message.create_time) + self._clock_offset if message.create_time else None,
+            fingerprint=_fingerprint(sender_id, message),
+            mentions_bot=mentions.bot or is_for_all,
             mentioned_people=tuple(mentions.people),
+            introduces=tuple(person for _, person in mentioned if person.id != self._bot_id),
             quoted_id=message.quoted_id,
-            remote_files=tuple(dict.fromkeys(filter(None, files))),
-            has_attachments=None in files,
+            is_forward=message.message_type == FORWARD,
+            citation=block_quote(shared, _LONGEST_SHARED),
+            remote_files=content.files,
+            has_attachments=content.is_unreadable,
         )
+
+    def _click(self, event_id: str, event: Any) -> Click:
+        # The chat is Feishu's word and not the button's, since a card can be forwarded.
+        value = msgspec.convert(event["action"].get("value") or {}, ButtonValue)
+        chat_id, person_id = str(event["context"]["open_chat_id"]), str(event["operator"]["open_id"])
+        chat = Chat(self._settings.name, chat_id, value.is_group, value.topic_id, value.topic_root)
+        return Click(event_id, chat, Person(person_id, ""), storable(value.action))
+
+    def _group(self, chat_id: str) -> Chat:
+        return Chat(self._settings.name, chat_id)
 
     def _chat(self, message: _Message) -> Chat:
         return Chat(
-            self._channel,
+            self._settings.name,
             message.chat_id,
             is_group=message.chat_type != "p2p",
             topic_id=message.thread_id or None,
             topic_root=(message.root_id or message.message_id) if message.thread_id else None,
         )
 
-    def _learn_names(self, mentions: list[_Mention]) -> None:
-        for mention in mentions:
-            if mention.id.open_id and mention.name:
-                self._names[mention.id.open_id] = storable(mention.name)
-        while len(self._names) > _NAMES_KEPT:
-            del self._names[next(iter(self._names))]
+
+def _fingerprint(sender_id: str, message: _Message) -> str | None:
+    """Only texts have been seen to be replayed, and forwards, say, all have the same content."""
+    if message.message_type != "text" or not message.create_time:
+        return None
+    same = "\n".join((sender_id, message.chat_id, message.create_time, storable(message.content)))
+    return blake2b(same.encode(), digest_size=12).hexdigest()
 
 
-def _read_content(message: _Message, mentions: _Mentions) -> tuple[str, list[Node]]:
-    """Returns the text and the attachments. A kind that is not read is one attachment with no key."""
-    if message.message_type not in ("text", "post", *_FILE_KINDS):
-        return "", [{}]
-    # Not msgspec, which refuses the half of a surrogate pair that a cut emoji leaves.
-    content: Any = json.loads(message.content)
-    if message.message_type == "text":
-        return mentions.fill_in(content["text"]), []
-    if message.message_type == "post":
-        return read_rich_text(content, mentions.write)
-    return "", [content]
-
-
-def _remote_file(attachment: Node, message_type: str) -> RemoteFile | None:
-    # A video has both keys, and its image is only the cover.
-    if key := attachment.get("file_key"):
-        name = storable(attachment.get("file_name") or "")
-        return RemoteFile(storable(key), name, "audio" if message_type == "audio" else "file")
-    if key := attachment.get("image_key"):
-        return RemoteFile(storable(key), "", "image")
-    return None
-
-
-def _label(open_id: str) -> str:
-    return f"user-{open_id.rpartition('_')[2][-6:]}"
+def _seconds(milliseconds: str) -> float:
+    return int(milliseconds) / 1000

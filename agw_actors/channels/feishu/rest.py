@@ -1,8 +1,9 @@
-"""Carries out a REST request, with a token that is still good."""
+"""Carries out a REST request, at the pace that the app is allowed, with a token that is still good."""
 
 import asyncio
 import copy
 import time
+from collections import defaultdict
 from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
@@ -16,13 +17,16 @@ from lark_oapi.core.model import Config
 from lark_oapi.core.utils import Files
 from msgspec import Struct
 
-from agw_actors.channels.feishu.errors import TokenRejected, error_for
+from agw_actors.channels.feishu.errors import NeedsOperator, TokenRejected, error_for
 from agw_actors.channels.feishu.settings import FeishuSettings
+from agw_actors.channels.pacing import Pace
 from agw_actors.channels.protocol import TryAgain
 
 CALL_TIMEOUT = 15.0
 _JSON = "application/json; charset=utf-8"
 _REFRESH_EARLY = 600.0  # Feishu issues a new token only in the old one's last half hour.
+# An app may call each endpoint 50 times a second, and 1,000 times a minute.
+_CALL_INTERVAL, _BURST = 1 / 16, 30
 
 # The SDK's async calls cost 36 ms of CPU each and its blocking ones 1 ms, so these get threads.
 _THREADS = ThreadPoolExecutor(16, thread_name_prefix="feishu-rest")
@@ -66,6 +70,9 @@ class _Response(Struct):
 
 class Rest:
     def __init__(self, settings: FeishuSettings) -> None:
+        self.calls = 0
+        self.troubles: dict[str, str] = {}  # By endpoint, until a call to it works again.
+        self._paces: defaultdict[str, Pace] = defaultdict(lambda: Pace(_CALL_INTERVAL, _BURST))
         self._settings = settings
         self._config = Config()
         self._config.domain, self._config.timeout = settings.url, CALL_TIMEOUT
@@ -77,7 +84,7 @@ class Rest:
         async def attempt(token: str) -> Reply:
             return (await self._execute(request, token)).read(shape)
 
-        return await self._with_token(attempt)
+        return await self._in_turn(request, attempt)
 
     async def upload(self, request: BaseRequest, shape: type[Reply]) -> Reply:
         async def attempt(token: str) -> Reply:
@@ -85,7 +92,7 @@ class Rest:
             form.body = MultipartEncoder(Files.parse_form_data(request.body))
             return (await self._execute(form, token, form.body.content_type)).read(shape)
 
-        return await self._with_token(attempt)
+        return await self._in_turn(request, attempt)
 
     async def download(self, request: BaseRequest) -> tuple[str, bytes]:
         """Returns the media type and the bytes."""
@@ -93,7 +100,23 @@ class Rest:
         async def attempt(token: str) -> tuple[str, bytes]:
             return (await self._execute(request, token)).read_file()
 
-        return await self._with_token(attempt)
+        return await self._in_turn(request, attempt)
+
+    async def _in_turn(self, request: BaseRequest, attempt: Callable[[str], Awaitable[Reply]]) -> Reply:
+        endpoint = f"{request.http_method.name} {request.uri}"
+        await self._paces[endpoint].wait()
+        try:
+            reply = await self._with_token(attempt)
+        except TryAgain as error:
+            if error.after:
+                self._paces[endpoint].hold(error.after)
+            raise
+        except NeedsOperator as error:
+            self.troubles[endpoint] = str(error)
+            raise
+        if mended := self.troubles.get(endpoint):  # What had the same cause is mended too.
+            self.troubles = {other: cause for other, cause in self.troubles.items() if cause != mended}
+        return reply
 
     async def _with_token(self, attempt: Callable[[str], Awaitable[Reply]]) -> Reply:
         token = await self._good_token()
@@ -117,6 +140,7 @@ class Rest:
         if token:
             # Requests list every kind of token that they accept, and the SDK would pick one at random.
             request.token_types = {AccessTokenType.TENANT}
+        self.calls += 1
         option = RequestOption.builder().tenant_access_token(token)
         option.headers({"Content-Type": content_type})
         try:

@@ -15,6 +15,7 @@ class FeishuSettings(ChannelSettings):
     app_secret: str = Field(min_length=1, repr=False, description="The App Secret beside it.")
     encrypt_key: str = Field("", repr=False, description="Optional: the long connection does not use it.")
     domain: str = Field("feishu", description="feishu, lark, or the address of a private deployment.")
+    answers_mention_all: bool = Field(False, description="Takes a mention of everyone as one of the bot.")
 
     @field_validator("domain")
     @classmethod

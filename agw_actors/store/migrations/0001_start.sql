@@ -27,6 +27,20 @@ CREATE TABLE leases (
     epoch BIGINT NOT NULL
 );
 
+CREATE TABLE names (
+    id TEXT NOT NULL,  -- The channel, and a person's or a chat's id on it.
+    name TEXT NOT NULL,
+    fresh_until DOUBLE NOT NULL
+);
+
+CREATE TABLE api_calls (
+    id TEXT NOT NULL,  -- The channel.
+    month TEXT NOT NULL,
+    calls BIGINT NOT NULL,
+    spell TEXT NOT NULL,
+    calls_in_spell BIGINT NOT NULL
+);
+
 CREATE TABLE rooms (
     id TEXT NOT NULL,
     name TEXT NOT NULL,
@@ -64,14 +78,15 @@ CREATE TABLE receipts (
     received_at DOUBLE NOT NULL
 );
 
--- Chats' messages that are acknowledged, and wait for files to be fetched before they are routed.
+-- Chats' messages that are acknowledged, and wait for files, quotes or names before they are routed.
 CREATE TABLE preparing (
     id TEXT NOT NULL,
+    room_id TEXT NOT NULL,
     chat JSON NOT NULL,
     inbound JSON NOT NULL,
+    needs JSON NOT NULL,
     received_at DOUBLE NOT NULL,
     seconds DOUBLE NOT NULL,
-    is_ready BOOLEAN NOT NULL,
     problems JSON NOT NULL
 );
 
@@ -136,6 +151,8 @@ CREATE TABLE outbox (
     turn_id BIGINT,
     agent TEXT,
     closes_draft BOOLEAN NOT NULL,
+    amends TEXT,
+    note TEXT,
     pieces_sent INTEGER NOT NULL
 );
 
@@ -143,6 +160,8 @@ CREATE TABLE drafts (
     id TEXT NOT NULL,
     turn_id BIGINT NOT NULL,
     post JSON NOT NULL,
+    streams BOOLEAN NOT NULL,
+    begun_at DOUBLE,
     handle TEXT,
     shown_as TEXT
 );
@@ -152,6 +171,7 @@ CREATE TABLE sent (
     room_id TEXT NOT NULL,
     agent TEXT,
     message_id BIGINT,
+    post_key TEXT,
     sent_at DOUBLE NOT NULL
 );
 
@@ -209,7 +229,8 @@ CREATE TABLE live_posts (
     room_id TEXT NOT NULL,
     post JSON NOT NULL,
     shown_as TEXT,
-    is_current BOOLEAN NOT NULL
+    is_current BOOLEAN NOT NULL,
+    is_thrifty BOOLEAN NOT NULL
 );
 
 -- What backends have asked people: questions, and requests for permission.
@@ -230,5 +251,6 @@ CREATE TABLE questions (
     granted BOOLEAN,
     answer TEXT,
     answered_by TEXT,
-    leave_used BOOLEAN NOT NULL
+    leave_used BOOLEAN NOT NULL,
+    posts JSON NOT NULL
 );

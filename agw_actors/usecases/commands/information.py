@@ -1,11 +1,9 @@
 """Commands that only tell."""
 
-from collections.abc import Iterable
-
 from agw_actors.domain import texts
 from agw_actors.domain.commands import COMMANDS
 from agw_actors.domain.team import Agent
-from agw_actors.domain.turns import Turn
+from agw_actors.domain.turns import running_and_queued
 from agw_actors.usecases.commands.call import Call
 
 
@@ -37,11 +35,6 @@ def status(call: Call) -> None:
 def help_(call: Call) -> None:
     lines = [f"- `{command.usage(call.language)}` {command.help(call.language)}" for command in COMMANDS]
     call.say("\n".join([texts.HELP(call.language), "", *lines]))
-
-
-def running_and_queued(turns: Iterable[Turn]) -> tuple[int, int]:
-    states = [turn.state for turn in turns]
-    return len(states) - states.count("queued"), states.count("queued")
 
 
 def _describe(call: Call, agent: Agent) -> str:

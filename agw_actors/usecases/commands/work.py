@@ -2,17 +2,15 @@
 
 from agw_actors.domain import texts
 from agw_actors.domain.board import Card
-from agw_actors.domain.board_text import numbers_of
 from agw_actors.domain.questions import Question
 from agw_actors.domain.rooms import Binding
 from agw_actors.domain.turns import Turn
-from agw_actors.usecases import jobs, mailboxes
-from agw_actors.usecases.board_edits import cancel_cards
+from agw_actors.usecases import mailboxes
 from agw_actors.usecases.board_views import whole_board
 from agw_actors.usecases.commands.call import Call
-from agw_actors.usecases.commands.information import running_and_queued
-from agw_actors.usecases.question_states import close_question, close_set_aside
+from agw_actors.usecases.question_states import close_set_aside
 from agw_actors.usecases.questions import waiting_questions
+from agw_actors.usecases.stopping import stop_work
 
 
 def to_all(call: Call) -> None:
@@ -34,13 +32,13 @@ def cancel(call: Call) -> None:
     parked = [
         question for question in _parked(call) if with_job or names & {question.agent, *question.delegators}
     ]
-    _stop(
-        call, turns, parked, [card for card in _open_cards(call) if with_job or card.agent in names], with_job
-    )
+    cards = [card for card in _open_cards(call) if with_job or card.agent in names]
+    stop_work(call.tx, call.request, turns, parked=parked, cards=cards, with_job=with_job)
 
 
 def cancel_all(call: Call) -> None:
-    _stop(call, _open_turns(call), _parked(call), _open_cards(call), with_job=True)
+    turns, cards = _open_turns(call), _open_cards(call)
+    stop_work(call.tx, call.request, turns, parked=_parked(call), cards=cards, with_job=True)
 
 
 def new_sessions(call: Call) -> None:
@@ -71,40 +69,3 @@ def _open_cards(call: Call) -> list[Card]:
     return [
         card for card in whole_board(call.tx, call.room.id) if card.state in ("pending", "ready", "running")
     ]
-
-
-def _stop(call: Call, turns: list[Turn], parked: list[Question], cards: list[Card], with_job: bool) -> None:
-    tx, asker = call.tx, call.request.asker
-    task = tx.store.tasks.get(call.room.id)
-    tasks = [task] if with_job and task and task.status == "running" else []
-    if not (turns or parked or cards or tasks):
-        raise texts.NOTHING_TO_STOP.refusal()
-    turns = [turn for turn in turns if tx.may_act_for(asker, turn.asker)]
-    parked = [question for question in parked if tx.may_act_for(asker, question.asker)]
-    cards = [card for card in cards if tx.may_act_for(asker, card.asker)]
-    tasks = [task for task in tasks if tx.may_act_for(asker, task.asker)]
-    if not (turns or parked or cards or tasks):
-        raise texts.NOT_YOURS_TO_STOP.refusal()
-
-    for question in parked:
-        close_question(tx, question)
-    cancelled = cancel_cards(tx, call.room.id, cards) if cards else []
-    mailboxes.cancel_turns(tx, filter(None, (tx.store.turns.get(turn.id) for turn in turns)))
-    if work := _describe(call, turns, len(parked), cancelled):
-        # Agents hear this, or they would take up the cancelled request when they next read the room.
-        call.say(texts.STOPPED(call.language, work=work), heard=True)
-    for task in tasks:
-        if jobs.has_plan(tx, tx.store.tasks.change(task, goal=())):
-            jobs.pause(tx, call.request, texts.PAUSED_BY, by_person=True, person=asker.person.name)
-
-
-def _describe(call: Call, turns: list[Turn], parked: int, cards: list[Card]) -> str:
-    work = []
-    for name in dict.fromkeys(turn.agent for turn in turns):
-        running, queued = running_and_queued(turn for turn in turns if turn.agent == name)
-        work.append(texts.STOPPED_WORK(call.language, agent=name, running=running, queued=queued))
-    if parked:
-        work.append(texts.STOPPED_QUESTIONS(call.language, count=parked))
-    if cards:
-        work.append(texts.STOPPED_CARDS(call.language, cards=numbers_of(cards)))
-    return ", ".join(work)

@@ -3,13 +3,17 @@ import contextlib
 
 import pytest
 
+from agw_actors.actors.channel import connection
 from agw_actors.channels.feishu import FeishuChannel, FeishuSettings
+from tests.office import CHAT, OWNER, Office
 from tests.simulators.feishu import FeishuSimulator
+from tests.simulators.model import ScriptedModel
 
 
 class Inbox:
     def __init__(self):
         self.received = []
+        self.noticed = []
         self.statuses = []
         self.failures = 0
         self.open = asyncio.Event()
@@ -29,6 +33,10 @@ class Inbox:
         if self.failures:
             self.failures -= 1
             raise OSError("the disk is full")
+
+    async def notice(self, happening):
+        self.noticed.append(happening)
+        return ""
 
     def report(self, status):
         self.statuses.append(status)
@@ -70,3 +78,21 @@ async def listen(feishu):
         task.cancel()
         with contextlib.suppress(asyncio.CancelledError):
             await task
+
+
+@pytest.fixture
+def model():
+    with ScriptedModel() as model:
+        yield model
+
+
+@pytest.fixture
+def office(tmp_path, feishu, model, monkeypatch):
+    """The whole way from a member's message to what they see, with `lead` and `coder` on the team."""
+    monkeypatch.setattr(connection, "VITALS_SECONDS", 0.1)
+    feishu.names |= {OWNER: "林岚", "ou_member": "周舟", CHAT: "Release team"}
+    with Office(tmp_path / "home", feishu) as office:
+        office.add_agent("lead", type="openai", endpoint=model.url, is_master=True, description="Plans.")
+        office.add_agent("coder", type="openai", endpoint=model.url)
+        office.add_channel()
+        yield office

@@ -2,12 +2,13 @@ import asyncio
 
 import pytest
 from lark_oapi.api.im import v1 as im
+from msgspec.structs import replace
 
 from agw_actors.channels.feishu import FeishuSettings
 from agw_actors.channels.feishu.rest import Rest
 from agw_actors.channels.protocol import SendError, TryAgain
 from agw_actors.domain.attachments import LARGEST_FILE
-from agw_actors.domain.messages import Chat, Post, RemoteFile
+from agw_actors.domain.messages import Chat, Post
 from agw_actors.domain.stream import File
 
 PNG = File("chart.png", "image/png", b"\x89PNG\r\n\x1a\n\x00")
@@ -50,45 +51,44 @@ def share(feishu, channel, listen):
 )
 async def test_what_is_shared_is_downloaded(feishu, channel, share, fields, file):
     inbound = await share(file.data, **fields)
-    assert [await channel.download(inbound.id, remote) for remote in inbound.remote_files] == [file]
+    assert [await channel.download(remote) for remote in inbound.remote_files] == [file]
     assert inbound.text.startswith(fields.get("text", ""))
     assert (inbound.in_private, inbound.has_attachments) == ("direct" in fields, False)
     assert feishu.api_calls()["download"] == 1
 
 
 async def test_a_voice_note_is_fetched_as_a_file_and_named(channel, share):
-    inbound = await share(b"OggS", name="recording")
-    voice = RemoteFile(inbound.remote_files[0].key, "", "audio")
-    assert await channel.download(inbound.id, voice) == File("voice.opus", "audio/ogg", b"OggS")
+    [voice] = (await share(b"OggS", kind="audio")).remote_files
+    assert await channel.download(voice) == File("voice.opus", "audio/ogg", b"OggS")
 
 
 async def test_a_download_over_the_limit_is_refused(feishu, channel, share):
     inbound = await share(bytes(LARGEST_FILE + 1), name="big.zip")
     with pytest.raises(SendError, match=r"big\.zip is larger than the limit of 30 MB"):
-        await channel.download(inbound.id, *inbound.remote_files)
+        await channel.download(*inbound.remote_files)
     feishu.rules.download_bytes = 1
     with pytest.raises(SendError, match=r"too large.*234037"):
-        await channel.download(inbound.id, *inbound.remote_files)
+        await channel.download(*inbound.remote_files)
 
 
 async def test_a_download_outlasts_an_outage_and_a_revoked_token(feishu, channel, share):
     inbound = await share(REPORT.data, name=REPORT.name)
     feishu.fail("html", "download")
     with pytest.raises(TryAgain):
-        await channel.download(inbound.id, *inbound.remote_files)
+        await channel.download(*inbound.remote_files)
     feishu.revoke_tokens()
-    assert await channel.download(inbound.id, *inbound.remote_files) == REPORT
+    assert await channel.download(*inbound.remote_files) == REPORT
 
 
 async def test_only_a_messages_own_resource_is_served(feishu, channel, share):
     inbound = await share(PNG.data)
     [image] = inbound.remote_files
     with pytest.raises(SendError, match="234003"):
-        await channel.download(feishu.say("oc_1", "ou_lin", "hi"), image)
+        await channel.download(replace(image, message_id=feishu.say("oc_1", "ou_lin", "hi")))
     with pytest.raises(SendError, match="234001"):
-        await channel.download(inbound.id, RemoteFile(image.key, "", "file"))
+        await channel.download(replace(image, kind="file"))
     with pytest.raises(SendError, match="234043"):
-        await channel.download(await channel.send(post()), image)
+        await channel.download(replace(image, message_id=await channel.send(post())))
 
     credentials = {"app_id": feishu.app_id, "app_secret": feishu.app_secret}
     rest = Rest(FeishuSettings(name="team", type="feishu", domain=feishu.url, **credentials))

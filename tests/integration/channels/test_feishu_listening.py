@@ -52,6 +52,20 @@ async def test_the_ack_waits_for_the_inbox(feishu, inbox):
     await until(lambda: codes(feishu, said) == [200])
 
 
+async def test_a_burst_is_handed_over_at_once_and_in_order(feishu, inbox):
+    inbox.open.clear()
+    for number in range(50):
+        feishu.say("oc_1", "ou_lin", str(number))
+    await until(lambda: len(inbox.received) == 50)
+    assert (inbox.texts, feishu.acks()) == ([str(number) for number in range(50)], [])
+
+
+async def test_a_frame_of_over_a_megabyte_does_not_drop_the_connection(feishu, inbox):
+    said = feishu.say("oc_1", "ou_lin", "x" * 1_100_000)
+    await until(lambda: feishu.acks(said))
+    assert feishu.link_counts()["connections"] == 1
+
+
 async def test_a_message_that_was_not_stored_comes_again(feishu, inbox):
     inbox.failures = 1
     said = feishu.say("oc_1", "ou_lin", "hi")
@@ -83,11 +97,11 @@ async def test_what_is_not_a_persons_message_is_acknowledged_and_dropped(feishu,
     feishu.raise_event(b"[]")
     feishu.raise_event({"schema": "2.0", "header": header, "event": {"message": 7}})
     feishu.raise_event({"schema": "2.0", "header": {"event_type": "im.chat.updated_v1"}, "event": {}})
-    feishu.click(feishu.say("oc_1", "ou_other", "beep", sender_type="bot"), "ou_lin", {"op": "x"})
+    feishu.say("oc_1", "ou_other", "beep", sender_type="bot")
     feishu.say("oc_1", "ou_lin", "hi")
     await until(lambda: not feishu.undelivered())
 
-    assert codes(feishu, None) == [200] * 7
+    assert codes(feishu, None) == [200] * 6
     assert inbox.texts == ["hi"]
     assert feishu.link_counts()["connections"] == 1
 

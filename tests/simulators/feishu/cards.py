@@ -1,5 +1,6 @@
 """CardKit: cards that are created first, sent once and then written to."""
 
+import json
 import time
 
 from tests.simulators.feishu.content import CARD_BYTES, json_object, read_card, read_markdown
@@ -15,7 +16,9 @@ class Cards:
         source = _source(body)
         streaming = source.get("config", {}).get("streaming_mode", False)
         card_id = new_id("card")
-        self._tenant.cards[card_id] = Card(app, read_card(source), _element_ids(source), streaming)
+        self._tenant.cards[card_id] = Card(
+            app, read_card(source), _element_ids(source), streaming, _frame_bytes(source)
+        )
         return {"data": {"card_id": card_id}}
 
     def write_text(self, app, request, body, size):
@@ -24,6 +27,7 @@ class Cards:
             raise Refusal(300313, "no such element")
         if not body.get("content"):
             raise Refusal(99992402, "field validation failed: content is empty")
+        _check_size(size + card.frame_bytes)
         if not card.streaming or card.timeout_reported:
             raise Refusal(300309, "streaming mode is closed")
         if time.monotonic() - card.streaming_since < rules.stream_life:
@@ -46,7 +50,12 @@ class Cards:
         source = _source(body.get("card", {}))
         content = read_card(source)
         _show(card, content)
-        card.content.title, card.element_ids = content.title, _element_ids(source)
+        card.content.title, card.content.fold, card.content.buttons = (
+            content.title,
+            content.fold,
+            content.buttons,
+        )
+        card.element_ids, card.frame_bytes = _element_ids(source), _frame_bytes(source)
         return _done(card, body)
 
     def _open(self, app, request, body, size):
@@ -60,6 +69,8 @@ class Cards:
             raise Refusal(10002, "sequence is not a positive int32")
         if not self._tenant.admits(card_id, rules.writes_per_card):
             raise Refusal(230020, "This operation triggers the frequency limit")
+        if card.clicks:
+            raise Refusal(200810, "the card is in an ongoing interaction")
         if sequence <= card.sequence:
             raise Refusal(300317, "sequence number compare failed")
         if body.get("uuid") in card.uuids:
@@ -81,6 +92,11 @@ def _source(body):
 
 def _element_ids(source):
     return {element["element_id"] for element in source["body"]["elements"] if "element_id" in element}
+
+
+def _frame_bytes(source):
+    others = [element for element in source["body"]["elements"] if element["tag"] != "markdown"]
+    return len(json.dumps(others, ensure_ascii=False).encode())
 
 
 def _show(card, content):

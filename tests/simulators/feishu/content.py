@@ -10,6 +10,7 @@ from tests.simulators.feishu.tenant import Content, Refusal
 CARD_BYTES = 30_000
 TEXT_BYTES = 150_000
 
+_TAGS = ("markdown", "div", "collapsible_panel", "column_set", "column", "button")
 _MARKDOWN = MarkdownIt().enable("table").disable("html_block")
 _CARD_MENTION = re.compile(r"""<at\s+(?:ids?|email)\s*=\s*["']?([^\s"'>]*)""", re.IGNORECASE)
 _TEXT_MENTION = re.compile(r"""<at\s+user_id\s*=\s*["']?([^\s"'>]*)|@_(all)""", re.IGNORECASE)
@@ -38,13 +39,31 @@ def read_card(card):
         raise card_refusal(200621, "parse card json err")
     if card.get("config", {}).get("update_multi") is False:
         raise card_refusal(300302, "update_multi is false")
-    if len(elements) > 200:
+    nested = list(_nested(elements))
+    if len(nested) > 200:
         raise Refusal(300305, "too many elements")
-    if any(not 1 <= len(element.get("element_id", "-")) <= 20 for element in elements):
+    if any(not 1 <= len(element.get("element_id", "-")) <= 20 for element in nested):
         raise card_refusal(300301, "invalid element_id")
-    content = read_markdown("\n\n".join(item["content"] for item in elements if item["tag"] == "markdown"))
+    if any(element["tag"] not in _TAGS for element in nested):
+        raise card_refusal(200621, "unsupported tag")
+    content = read_markdown("\n\n".join(item["content"] for item in nested if item["tag"] == "markdown"))
     content.title = card.get("header", {}).get("title", {}).get("content")
+    content.fold = _visible("\n".join(_plain(item["text"]) for item in nested if item["tag"] == "div"))
+    buttons = (item for item in nested if item["tag"] == "button")
+    content.buttons = {_plain(button["text"]): button["behaviors"][0]["value"] for button in buttons}
     return content
+
+
+def _nested(elements):
+    for element in elements:
+        yield element
+        yield from _nested(element.get("elements", []) + element.get("columns", []))
+
+
+def _plain(text):
+    if text["tag"] != "plain_text" or not text["content"]:
+        raise card_refusal(200621, "invalid text")
+    return text["content"]
 
 
 def read_markdown(markdown):

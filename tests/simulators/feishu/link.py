@@ -5,8 +5,10 @@ import base64
 import contextlib
 import json
 import random
+import time
 from collections import Counter
 from dataclasses import dataclass
+from email.utils import formatdate
 
 from aiohttp import WSMsgType, web
 from lark_oapi.ws.pb.pbbp2_pb2 import Frame
@@ -22,6 +24,7 @@ class Ack:
     id: str  # The message's id, or for another event the event's.
     code: int
     in_time: bool
+    seconds: float  # Since that delivery.
     data: dict | None = None  # The answer to a click.
 
 
@@ -83,6 +86,7 @@ class Link:
         delivery = asyncio.create_task(self._deliver(event, again))
         self.deliveries.add(delivery)
         delivery.add_done_callback(self.deliveries.discard)
+        return delivery
 
     async def _discover(self, request):
         self.counts["discoveries"] += 1
@@ -97,7 +101,9 @@ class Link:
         ticket = new_id("ticket")
         self._tickets[ticket] = app
         url = f"ws://{request.host}/ws?device_id={new_id('device')}&service_id={SERVICE_ID}&ticket={ticket}"
-        return web.json_response({"code": 0, "msg": "", "data": {"URL": url, "ClientConfig": self._config()}})
+        reply = {"code": 0, "msg": "", "data": {"URL": url, "ClientConfig": self._config()}}
+        date = formatdate(time.time() - self._tenant.rules.clock_behind, usegmt=True)
+        return web.json_response(reply, headers={"Date": date})
 
     def _objection(self, app, secret):
         if app is None:
@@ -142,13 +148,15 @@ class Link:
             self.counts["pings"] += 1
             await _send(connection, CONTROL, json.dumps(self._config()).encode(), type="pong")
         elif frame.method == DATA and headers["message_id"] in self._awaited:
-            event, answered = self._awaited.pop(headers["message_id"])
+            event, answered, sent_at = self._awaited.pop(headers["message_id"])
             if self.faults.acks_to_lose:
                 self.faults.acks_to_lose -= 1
                 return
             reply = json.loads(frame.payload)
             data = json.loads(base64.b64decode(reply["data"])) if reply.get("data") else None
-            self.acks.append(Ack(event.id, reply["code"], not answered.done(), data))
+            self.acks.append(
+                Ack(event.id, reply["code"], not answered.done(), time.monotonic() - sent_at, data)
+            )
             if not answered.done():
                 answered.set_result(reply["code"])
 
@@ -170,7 +178,7 @@ class Link:
             await self._connected.wait_for(lambda: self.connections_of(event.app))
         connection = random.choice(self.connections_of(event.app))
         frame_id, answered = new_id("frame"), asyncio.get_running_loop().create_future()
-        self._awaited[frame_id] = event, answered
+        self._awaited[frame_id] = event, answered, time.monotonic()
 
         payload = event.payload(new_event_id=again and self.faults.new_event_ids)
         cuts = [len(payload) * part // event.parts for part in range(event.parts + 1)]

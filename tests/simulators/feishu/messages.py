@@ -1,4 +1,4 @@
-"""Sending, replying and editing."""
+"""Sending, replying, editing and fetching."""
 
 import time
 
@@ -52,6 +52,16 @@ class Messages:
         message.content = content
         return {"data": {}}
 
+    def fetch(self, app, request, body, size):
+        message = self._tenant.messages.get(request.match_info["message_id"])
+        if message is None or message.recalled:
+            raise Refusal(231003, "The message is not found, maybe not exist or deleted")
+        names = self._tenant.names if request.query.get("with_sender_name", "").lower() == "true" else {}
+        return {"data": {"items": list(_items(message, names))}}
+
+    def chat(self, app, request, body, size):
+        return {"data": {"name": self._tenant.names.get(request.match_info["chat_id"])}}
+
     def _repeat(self, app, body):
         uuid = body.get("uuid", "")
         if len(uuid) > 50:
@@ -62,6 +72,8 @@ class Messages:
     def _store(self, app, body, size, chat_id, **place):
         kind, fields = body.get("msg_type"), json_object(body.get("content"))
         card = resource = None
+        if chat_id in app.removed_from:
+            raise Refusal(230002, "The bot can not be outside the group")
         if kind not in ("text", "interactive", "image", "file"):
             raise Refusal(230001, "invalid msg_type")
         if size > (TEXT_BYTES if kind == "text" else CARD_BYTES):
@@ -92,3 +104,17 @@ class Messages:
         reply = {"data": {"message_id": message.id, "chat_id": chat_id, "msg_type": kind}}
         self._sent[app, body.get("uuid", "")] = reply, time.monotonic()
         return reply
+
+
+def _items(message, names, upper=None):
+    """A forward's messages follow it in one flat list."""
+    yield {
+        "message_id": message.id,
+        "msg_type": message.kind,
+        "sender": {"id": message.sender_id, "sender_name": names.get(message.sender_id)},
+        "body": {"content": message.source or "{}"},
+        "mentions": [{"key": key, "id": who, "name": name} for key, (who, name) in message.mentioned.items()],
+        "upper_message_id": upper,
+    }
+    for held in message.forwarded:
+        yield from _items(held, names, message.id)

@@ -66,4 +66,4 @@ def _bytes(part, limit):
 def _media_type(resource):
     if resource.type == "image":
         return next((t for start, t in _SIGNATURES.items() if resource.data.startswith(start)), "image/png")
-    return mimetypes.guess_type(resource.name)[0] or "application/octet-stream"
+    return mimetypes.guess_type(resource.name or "")[0] or "application/octet-stream"

@@ -9,10 +9,20 @@ from dataclasses import dataclass
 
 from aiohttp import web
 
+from tests.simulators.feishu import console
 from tests.simulators.feishu.cards import Cards
 from tests.simulators.feishu.messages import Messages
 from tests.simulators.feishu.resources import Resources
-from tests.simulators.feishu.tenant import READ, SEND, UPLOAD, WRITE_CARDS, Refusal, new_id
+from tests.simulators.feishu.tenant import (
+    OWN_SET_UP,
+    READ,
+    READ_CHATS,
+    SEND,
+    UPLOAD,
+    WRITE_CARDS,
+    Refusal,
+    new_id,
+)
 
 _FORM = "multipart/form-data"
 
@@ -30,16 +40,22 @@ class Rest:
         self.tokens = {}  # token: (app, when it expires)
         self.faults: list[Fault] = []
         self.calls = Counter()
+        self.refusals = Counter()
 
     def routes(self):
         messages, cards, resources = Messages(self._tenant), Cards(self._tenant), Resources(self._tenant)
-        card = "/cardkit/v1/cards/{card_id}"
+        card, app = "/cardkit/v1/cards/{card_id}", "/application/v6/applications/{app_id}"
         endpoints = [
             ("token", "POST", "/auth/v3/tenant_access_token/internal", None, None),
             ("bot_info", "GET", "/bot/v3/info", None, _bot_info),
             ("send", "POST", "/im/v1/messages", SEND, messages.send),
             ("reply", "POST", "/im/v1/messages/{message_id}/reply", SEND, messages.reply),
             ("edit", "PATCH", "/im/v1/messages/{message_id}", SEND, messages.edit),
+            ("fetch", "GET", "/im/v1/messages/{message_id}", READ, messages.fetch),
+            ("chat", "GET", "/im/v1/chats/{chat_id}", READ_CHATS, messages.chat),
+            ("scopes", "GET", "/application/v6/scopes", None, console.scopes),
+            ("application", "GET", app, OWN_SET_UP, console.application),
+            ("version", "GET", app + "/app_versions/{version_id}", OWN_SET_UP, console.version),
             ("download", "GET", "/im/v1/messages/{message_id}/resources/{key}", READ, resources.download),
             ("upload_image", "POST", "/im/v1/images", UPLOAD, resources.upload_image),
             ("upload_file", "POST", "/im/v1/files", UPLOAD, resources.upload_file),
@@ -74,6 +90,7 @@ class Rest:
                 if inspect.isawaitable(reply):
                     reply = await reply
             except Refusal as refusal:
+                self.refusals[refusal.code] += 1
                 headers = {"X-Tt-Logid": new_id("log")} | (refusal.headers or {})
                 body = {"code": refusal.code, "msg": refusal.msg}
                 return web.json_response(body, status=refusal.status, headers=headers)

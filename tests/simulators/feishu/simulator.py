@@ -1,17 +1,23 @@
 """What a test does with the simulated Feishu: act as its members, break it, and look at it."""
 
 import asyncio
+import copy
 import functools
 import inspect
+import json
 import threading
+from types import SimpleNamespace
 
 from aiohttp import web
 
-from tests.simulators.feishu.events import envelope, resource_event, text_event
+from tests.simulators.feishu.console import Registration
+from tests.simulators.feishu.events import envelope, message_event, write_resource, write_text
 from tests.simulators.feishu.link import Event, Link, LinkFaults
 from tests.simulators.feishu.rest import Fault, Rest
 from tests.simulators.feishu.tenant import (
+    CLICK,
     DIRECT_MESSAGES,
+    EVENTS,
     GROUP_MENTIONS,
     GROUP_MESSAGES,
     App,
@@ -49,6 +55,8 @@ class FeishuSimulator:
         self._tenant = Tenant(self.rules)
         self._tenant.apps[self.app_id] = self.app
         self._link, self._rest = Link(self._tenant), Rest(self._tenant)
+        self._registration = Registration(self._tenant)
+        self.names = self._tenant.names
 
     def __enter__(self):
         self._loop = asyncio.new_event_loop()
@@ -66,7 +74,7 @@ class FeishuSimulator:
     @_on_server_thread
     async def _start(self):
         application = web.Application(client_max_size=2**30)
-        application.add_routes(self._link.routes() + self._rest.routes())
+        application.add_routes(self._link.routes() + self._rest.routes() + self._registration.routes())
         self._runner = web.AppRunner(
             application, access_log=None, handler_cancellation=True, shutdown_timeout=0.05
         )
@@ -104,12 +112,14 @@ class FeishuSimulator:
         direct=False,
         sender_type="user",
         parts=1,
+        age=0,
         app=None,
     ):
         """Writes a text, and returns its message id.
 
         `mention_people` is names, or a dict from open id to name. `quote` is a message id. `topic` is any
         id; the first message in it is its root. `parts` cuts the event into that many shuffled frames.
+        `age` is how many seconds ago it was written.
         """
         app = app or self.app
         message = Message(chat_id, sender_id, "text", Content([text]), reply_to=quote, topic=topic)
@@ -118,45 +128,106 @@ class FeishuSimulator:
         elif quote:
             quoted = self._tenant.messages.get(quote)
             message.root_id = (quoted and quoted.root_id) or quote
-        self._tenant.messages[message.id] = message
-
         if not isinstance(mention_people, dict):
             mention_people = {f"ou_{name}": name for name in mention_people}
         mentioned = ({app.bot_id: app.bot_name} if mention_bot else {}) | mention_people
-        in_group = {GROUP_MESSAGES, GROUP_MENTIONS} if mention_bot else {GROUP_MESSAGES}
-        if app.scopes & ({DIRECT_MESSAGES} if direct else in_group):
-            body = text_event(app, message, text, mentioned, direct=direct, sender_type=sender_type)
-            self._link.raise_event(Event(message.id, app, body, parts))
-        return message.id
+        write_text(message, text, mentioned)
+        return self._post(app, message, direct=direct, parts=parts, sender_type=sender_type, age=age)
 
     @_on_server_thread
-    def share(self, chat_id, sender_id, data, *, name=None, text=None, direct=False):
+    def share(self, chat_id, sender_id, data, *, name=None, text=None, direct=False, kind=None):
         """Sends a file, or with no `name` an image, and returns its message id. `text` makes it a post."""
-        resource = Resource("file" if name else "image", name, data)
-        kind = resource.type if text is None else "post"
+        resource = Resource("file" if name or kind else "image", name, data)
+        kind = kind or (resource.type if text is None else "post")
         message = Message(chat_id, sender_id, kind, Content([text or ""]), resource=resource)
-        self._tenant.messages[message.id] = message
-        if (DIRECT_MESSAGES if direct else GROUP_MESSAGES) in self.app.scopes:
-            body = resource_event(self.app, message, direct=direct)
-            self._link.raise_event(Event(message.id, self.app, body))
-        return message.id
+        write_resource(message)
+        return self._post(self.app, message, direct=direct)
+
+    @_on_server_thread
+    def share_other(self, chat_id, sender_id, kind, content, **how):
+        """Sends a card, a location or any other kind."""
+        message = Message(chat_id, sender_id, kind, Content([""]), source=json.dumps(content))
+        return self._post(self.app, message, **how)
+
+    @_on_server_thread
+    def forward(self, chat_id, sender_id, message_ids, *, direct=False):
+        message = Message(chat_id, sender_id, "merge_forward", Content([""]))
+        message.source = "Merged and Forwarded Message"
+        message.forwarded = [self._tenant.messages[message_id] for message_id in message_ids]
+        return self._post(self.app, message, direct=direct)
 
     @_on_server_thread
     def recall(self, message_id):
-        self._tenant.messages[message_id].recalled = True
+        """Returns the id that its acks carry, as do the methods below."""
+        message = self._tenant.messages[message_id]
+        message.recalled = True
+        return self._raise(self.app, "im.message.recalled_v1", message_id=message_id, chat_id=message.chat_id)
 
     @_on_server_thread
-    def click(self, message_id, sender_id, value, *, app=None):
-        """Presses a button, which is delivered once at most. Returns the id that its ack carries."""
-        app, chat_id = app or self.app, self._tenant.messages[message_id].chat_id
+    def add_bot(self, chat_id):
+        self.app.removed_from.discard(chat_id)
+        return self._raise(
+            self.app, "im.chat.member.bot.added_v1", chat_id=chat_id, name=self.names.get(chat_id)
+        )
+
+    @_on_server_thread
+    def remove_bot(self, chat_id, *, dissolved=False):
+        self.app.removed_from.add(chat_id)
+        event_type = "im.chat.disbanded_v1" if dissolved else "im.chat.member.bot.deleted_v1"
+        return self._raise(self.app, event_type, chat_id=chat_id)
+
+    @_on_server_thread
+    def rename(self, chat_id, name):
+        self.names[chat_id] = name
+        return self._raise(self.app, "im.chat.updated_v1", chat_id=chat_id, after_change={"name": name})
+
+    @_on_server_thread
+    async def click(self, message_id, sender_id, button):
+        """Presses a button, given by its label or its value. Returns the toast, or None if none came."""
+        message = self._tenant.messages[message_id]
+        value = message.content.buttons[button] if isinstance(button, str) else button
         click = {
             "operator": {"open_id": sender_id},
             "token": new_id("c"),
             "action": {"tag": "button", "value": value},
-            "context": {"open_message_id": message_id, "open_chat_id": chat_id},
+            "context": {"open_message_id": message_id, "open_chat_id": message.chat_id},
         }
-        event = Event(new_id("click"), app, envelope(app, "card.action.trigger", click), once=True)
-        self._link.raise_event(event)
+        event = Event(new_id("click"), self.app, envelope(self.app, CLICK, click), once=True)
+        if CLICK in self.app.callbacks:
+            card = message.card or SimpleNamespace(clicks=0)
+            card.clicks += 1
+            await self._link.raise_event(event)
+            card.clicks -= 1
+        answers = (ack.data for ack in self._link.acks if ack.id == event.id and ack.in_time and ack.data)
+        return next((answer["toast"]["content"] for answer in answers), None)
+
+    @_on_server_thread
+    def button_value(self, message_id, label):
+        return self._tenant.messages[message_id].content.buttons[label]
+
+    @_on_server_thread
+    def scan(self, url, person, *, error=None):
+        """Confirms a QR code, and returns the new app."""
+        return self._registration.scan(url, person, error)
+
+    def _post(self, app, message, *, direct=False, parts=1, sender_type="user", age=0):
+        self._tenant.messages[message.id] = message
+        mentions_bot = any(who == app.bot_id for who, _ in message.mentioned.values())
+        in_group = {GROUP_MESSAGES, GROUP_MENTIONS} if mentions_bot else {GROUP_MESSAGES}
+        if (
+            app.scopes & ({DIRECT_MESSAGES} if direct else in_group)
+            and message.chat_id not in app.removed_from
+        ):
+            age += self.rules.clock_behind
+            event = message_event(message, direct=direct, sender_type=sender_type, age=age)
+            self._raise(app, "im.message.receive_v1", message.id, parts, **event)
+        return message.id
+
+    def _raise(self, app, event_type, ack_id=None, parts=1, /, **fields):
+        event = Event(ack_id or new_id("event"), app, envelope(app, event_type, fields), parts)
+        self._link.events[event.id] = event
+        if app.published and event_type in app.events and EVENTS[event_type] in (None, *app.scopes):
+            self._link.raise_event(event)
         return event.id
 
     @_on_server_thread
@@ -171,6 +242,13 @@ class FeishuSimulator:
     @_on_server_thread
     def redeliver(self, message_id):
         self._link.raise_event(self._link.events[message_id], again=True)
+
+    @_on_server_thread
+    def replay_under_new_id(self, message_id):
+        event = self._link.events[message_id]
+        body = copy.deepcopy(event.body)
+        body["event"]["message"]["message_id"] = new_id("om")
+        self._link.raise_event(Event(new_id("replay"), event.app, body))
 
     @_on_server_thread
     def change_event_ids(self):
@@ -271,3 +349,8 @@ class FeishuSimulator:
     def api_calls(self):
         """Counts calls by their names in `Rest.routes`: send, reply, download, upload_file and so on."""
         return self._rest.calls.copy()
+
+    @_on_server_thread
+    def refusals(self):
+        """Counts the error codes that it has answered with."""
+        return self._rest.refusals.copy()

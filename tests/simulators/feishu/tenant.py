@@ -12,7 +12,21 @@ SEND = "im:message:send_as_bot"
 READ = "im:message:readonly"
 UPLOAD = "im:resource"
 WRITE_CARDS = "cardkit:card:write"
+READ_CHATS = "im:chat:read"
+MEMBERSHIP = "im:chat.members:bot_access"
+OWN_SET_UP = "application:application:self_manage"
 SCOPES = {DIRECT_MESSAGES, GROUP_MENTIONS, GROUP_MESSAGES, SEND, READ, UPLOAD, WRITE_CARDS}
+SCOPES |= {READ_CHATS, MEMBERSHIP, OWN_SET_UP}
+# Each with the scope without which it is withheld.
+EVENTS = {
+    "im.message.receive_v1": None,
+    "im.message.recalled_v1": READ,
+    "im.chat.member.bot.added_v1": MEMBERSHIP,
+    "im.chat.member.bot.deleted_v1": MEMBERSHIP,
+    "im.chat.disbanded_v1": READ_CHATS,
+    "im.chat.updated_v1": READ_CHATS,
+}
+CLICK = "card.action.trigger"
 
 
 def new_id(prefix):
@@ -21,11 +35,12 @@ def new_id(prefix):
 
 @dataclass(slots=True)
 class Rules:
-    """Seconds, rates and sizes. All but the first three are Feishu's own. Change them at any time."""
+    """Seconds, rates and sizes. All but the first four are Feishu's own. Change them at any time."""
 
     redelivery_gaps: tuple[float, ...] = (1, 2, 4, 8)
     ping_interval: float = 30
     download_seconds: float = 0
+    clock_behind: float = 0
     ack_deadline: float = 3
     connections_per_app: int = 50
     token_life: float = 7200
@@ -51,6 +66,12 @@ class App:
     bot_id: str = field(default_factory=lambda: new_id("ou"))
     bot_name: str = "AGW"
     scopes: set[str] = field(default_factory=SCOPES.copy)
+    requested_scopes: set[str] = field(default_factory=set)  # But not granted.
+    events: set[str] = field(default_factory=lambda: set(EVENTS))
+    callbacks: set[str] = field(default_factory=lambda: {CLICK})
+    published: bool = True
+    under_review: bool = False
+    removed_from: set[str] = field(default_factory=set)
 
 
 @dataclass
@@ -60,6 +81,8 @@ class Content:
     texts: list[str]
     title: str | None = None
     mentions: set[str] = field(default_factory=set)
+    fold: str = ""
+    buttons: dict[str, dict] = field(default_factory=dict)  # Their values, by label.
 
 
 @dataclass
@@ -68,6 +91,8 @@ class Card:
     content: Content
     element_ids: set[str]
     streaming: bool
+    frame_bytes: int  # Its size, less its text.
+    clicks: int = 0  # That wait for their answer.
     created_at: float = field(default_factory=time.monotonic)
     streaming_since: float = field(default_factory=time.monotonic)
     timeout_reported: bool = False
@@ -97,6 +122,9 @@ class Message:
     root_id: str | None = None
     topic: str | None = None
     recalled: bool = False
+    source: str = ""  # A person's, as JSON.
+    mentioned: dict[str, tuple[str, str]] = field(default_factory=dict)  # Id and name, by placeholder.
+    forwarded: list["Message"] = field(default_factory=list)
     id: str = field(default_factory=lambda: new_id("om"))
 
 
@@ -111,6 +139,8 @@ class Seen:
     author: str | None  # A card's title.
     text: str
     texts: tuple[str, ...]  # Every text that it has shown, oldest first.
+    fold: str
+    buttons: tuple[str, ...]
     streaming: bool  # Until the app ends it: a card that merely timed out stays frozen.
     reply_to: str | None
     topic: str | None
@@ -128,6 +158,8 @@ class Seen:
             author=content.title,
             text=content.texts[-1],
             texts=tuple(content.texts),
+            fold=content.fold,
+            buttons=tuple(content.buttons),
             streaming=bool(message.card and message.card.streaming),
             reply_to=message.reply_to,
             topic=message.topic,
@@ -152,6 +184,7 @@ class Tenant:
         self.cards: dict[str, Card] = {}
         self.uploads: dict[tuple[App, str], Resource] = {}
         self.topic_roots: dict[str, str] = {}
+        self.names: dict[str, str] = {}  # Of people and groups, by id.
         self._uses = defaultdict(deque)
 
     def admits(self, key, limit, window=None):

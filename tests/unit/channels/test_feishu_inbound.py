@@ -1,19 +1,24 @@
 import json
 from pathlib import Path
 
+import msgspec
 import pytest
 
+from agw_actors.channels.feishu import FeishuSettings, lookups
 from agw_actors.channels.feishu.inbound import EventReader
-from agw_actors.domain.messages import Chat, RemoteFile
+from agw_actors.channels.feishu.replies import Data, Messages
+from agw_actors.domain.happenings import Click
+from agw_actors.domain.messages import Chat, Person, RemoteFile
 
 FIXTURES = Path(__file__).parents[2] / "fixtures" / "feishu"
 EXPECTED = json.loads((FIXTURES / "expected.json").read_bytes())
 MESSAGES = {name: case for name, case in EXPECTED["cases"].items() if "message_id" in case}
+SETTINGS = FeishuSettings(name="team", type="feishu", app_id=EXPECTED["app_id"], app_secret="-")
 
 
 @pytest.fixture
 def reader():
-    return EventReader("team", EXPECTED["bot_open_id"])
+    return EventReader(SETTINGS, EXPECTED["bot_open_id"])
 
 
 def event(name="02_text_typed_agents.json", *, sender=None, content=None, **fields):
@@ -42,9 +47,10 @@ def test_a_fixture_reads_as_expected(reader, name):
     assert inbound.quoted_id == case["quoted_message_id"]
     assert inbound.where.topic_id == case["thread_id"]
     assert inbound.where.is_group == (case["chat_type"] == "group")
-    assert inbound.has_attachments == ("forwarded_texts" in case)
+    assert (inbound.is_forward, inbound.has_attachments) == ("forwarded_texts" in case, False)
     assert list(inbound.remote_files) == [
-        RemoteFile(file["key"], file.get("name", ""), file["kind"]) for file in case["attachments"]
+        RemoteFile(inbound.id, file["key"], file.get("name", ""), file["kind"])
+        for file in case["attachments"]
     ]
 
 
@@ -52,7 +58,11 @@ def test_a_video_is_a_file_without_its_cover(reader):
     video = {"file_key": "file_1", "image_key": "img_1", "file_name": "demo.mp4"}
     alone = reader.read(event(message_type="media", content=video))
     twice_in_a_post = reader.read(post([{"tag": "media"} | video] * 2))
-    assert alone.remote_files == twice_in_a_post.remote_files == (RemoteFile("file_1", "demo.mp4", "file"),)
+    assert (
+        alone.remote_files
+        == twice_in_a_post.remote_files
+        == (RemoteFile("om_demo_0002", "file_1", "demo.mp4", "file"),)
+    )
 
 
 @pytest.mark.parametrize("kind", ["sticker", "folder"])
@@ -61,9 +71,50 @@ def test_other_kinds_are_not_read_even_with_a_key(reader, kind):
     assert (inbound.remote_files, inbound.has_attachments) == ((), True)
 
 
-def test_clicks_and_bots_are_not_messages(reader):
-    assert reader.read((FIXTURES / "14_card_action.json").read_bytes()) is None
+class FixturesApi:
+    async def message(self, message_id):
+        reply = json.loads((FIXTURES / "api_get_message.json").read_bytes())[message_id]
+        return msgspec.convert(reply, Data[Messages]).data.items
+
+
+async def test_the_fixtures_quote_and_forward_are_fetched_as_expected():
+    forward, quote = MESSAGES["11_merge_forward.json"], MESSAGES["12_quoted_reply.json"]
+    forwarded = await lookups.read(FixturesApi(), forward["message_id"])
+    [quoted] = await lookups.read(FixturesApi(), quote["quoted_message_id"])
+    assert ([each.text for each in forwarded], quoted.text) == (
+        forward["forwarded_texts"],
+        quote["quoted_text"],
+    )
+    assert [each.sender for each in forwarded] == ["林岚", "user-zhou"]
+
+
+def test_the_fixtures_click_names_its_person_and_chat(reader):
+    case = EXPECTED["cases"]["14_card_action.json"]
+    click = reader.read((FIXTURES / "14_card_action.json").read_bytes())
+    # Its value is not one of AGW's, so it asks for nothing.
+    assert click == Click("ev_demo_0014", Chat("team", case["chat_id"]), Person(case["operator"], ""), "")
+
+
+def test_a_bots_message_is_not_read(reader):
     assert reader.read(event(sender={"sender_type": "bot"})) is None
+
+
+@pytest.mark.parametrize(
+    ("kind", "content", "citation"),
+    [
+        ("location", {"name": "西湖", "latitude": "30.2", "longitude": "120.1"}, "西湖, 30.2, 120.1"),
+        ("vote", {"topic": "Lunch", "options": ["rice", "noodles"]}, "Lunch, rice / noodles"),
+        ("todo", {"summary": {"content": [[{"tag": "text", "text": "/cancelAll"}]]}}, "/cancelAll"),
+        (
+            "interactive",
+            {"title": "Alert", "elements": [[{"tag": "text", "text": "CPU"}]]},
+            "Alert\n>\n> CPU",
+        ),
+    ],
+)
+def test_what_is_shared_is_cited_and_is_no_order(reader, kind, content, citation):
+    inbound = reader.read(event(message_type=kind, content=content))
+    assert (inbound.text, inbound.citation) == ("", f"> [{kind}] {citation}")
 
 
 def test_a_topic_hangs_from_its_first_message(reader):
@@ -74,11 +125,8 @@ def test_a_topic_hangs_from_its_first_message(reader):
     assert (first.quoted_id, quoting.quoted_id) == (None, "om_other")
 
 
-def test_a_sender_has_a_label_until_somebody_mentions_them(reader):
-    from_zhou = event("01_text_direct.json", sender={"sender_id": {"open_id": "ou_demo_zhou"}})
-    assert reader.read(from_zhou).sender.name == "user-zhou"
-    reader.read(event())
-    assert reader.read(from_zhou).sender.name == "周舟"
+def test_a_mention_tells_a_name(reader):
+    assert reader.read(event()).introduces == (Person("ou_demo_zhou", "周舟"),)
 
 
 @pytest.mark.parametrize(
@@ -94,7 +142,7 @@ def test_text_is_written_out(reader, typed, text):
 
 
 def test_another_bot_with_the_same_name_is_not_this_one():
-    inbound = EventReader("team", "ou_another").read(event("03_text_command.json"))
+    inbound = EventReader(SETTINGS, "ou_another").read(event("03_text_command.json"))
     assert (inbound.mentions_bot, inbound.text) == (False, "@AGW  /切换任务 周报")
 
 
@@ -118,4 +166,4 @@ def test_a_post_becomes_markdown(reader):
     )
     assert inbound.text == "Plan\n\n~~old~~ @all\n\n---\n\n*ask* @周舟\n\n````\n```\n@_user_2\n````"
     assert (inbound.mentioned_people, inbound.has_attachments) == (("all", "周舟"), False)
-    assert inbound.remote_files == (RemoteFile("file_1", "", "file"),)
+    assert inbound.remote_files == (RemoteFile("om_demo_0002", "file_1", "", "file"),)

@@ -1,0 +1,79 @@
+"""Fetching what a message needs, after it has been acknowledged."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from functools import partial
+from typing import TypeVar
+
+from agw_actors.actors.channel.line import Line
+from agw_actors.channels.protocol import LooksUp, TryAgain
+from agw_actors.domain.attachments import MOST_FILES
+from agw_actors.domain.citations import Cited
+from agw_actors.domain.messages import Attachment, Preparing, RemoteFile
+from agw_actors.store.files import put_file
+from agw_actors.usecases.accept import finish_preparing
+from agw_actors.usecases.preparation import Fetched
+
+T = TypeVar("T")
+
+_DOWNLOADS_AT_ONCE = 4  # Each is held in memory whole.
+_RETRY_SECONDS = 1
+_NAME_SECONDS = 2  # A message can do without a name, and should not wait for one.
+
+
+class Fetcher:
+    def __init__(self, line: Line) -> None:
+        self._line = line
+        self._downloads = asyncio.Semaphore(_DOWNLOADS_AT_ONCE)
+
+    async def prepare(self, preparing: Preparing) -> None:
+        channel, needs, inbound = self._line.channel, preparing.needs, preparing.inbound
+        deadline = asyncio.get_running_loop().time() + preparing.seconds
+        problems: list[str] = []
+
+        async def fetch(label: str, call: Callable[[], Awaitable[list[T]]]) -> list[T]:
+            try:
+                async with asyncio.timeout_at(deadline):
+                    return await _persistently(call)
+            except Exception as error:  # Whatever it is, the room's later messages must not wait for ever.
+                cause = "it took too long" if isinstance(error, TimeoutError) else self._line.cause(error)
+                self._line.warn(f"{label} of message {inbound.id} was not fetched", error)
+                problems.append(f"{label} ({cause})")
+                return []
+
+        sender_name = chat_name = ""
+        cited: list[Cited] = []
+        if isinstance(channel, LooksUp):
+            sender_name, chat_name = await asyncio.gather(
+                self._name(needs.sender_name, partial(channel.sender_name, inbound)),
+                self._name(needs.chat_name, partial(channel.chat_name, preparing.chat)),
+            )
+            for message_id in needs.messages:
+                label = "forward" if message_id == inbound.id else "quote"
+                cited += await fetch(label, partial(channel.read, message_id))
+        remotes = [*needs.files, *(remote for each in cited for remote in each.remote_files)]
+        files: list[Attachment] = []
+        for remote in remotes[:MOST_FILES]:
+            files += await fetch(remote.name or remote.kind, partial(self._download, remote))
+        problems += [remote.name or remote.kind for remote in remotes[MOST_FILES:]]
+        fetched = Fetched(tuple(files), tuple(cited), sender_name, chat_name, tuple(problems))
+        await self._line.ledger.insist(finish_preparing, self._line.lease, preparing.id, fetched)
+
+    async def _download(self, remote: RemoteFile) -> list[Attachment]:
+        async with self._downloads:
+            return [await self._line.ledger.read(put_file, await self._line.channel.download(remote))]
+
+    async def _name(self, wanted: bool, look_up: Callable[[], Awaitable[str]]) -> str:
+        try:
+            return await asyncio.wait_for(look_up(), _NAME_SECONDS) if wanted else ""
+        except Exception as error:
+            self._line.warn("A name was not fetched", error)
+            return ""
+
+
+async def _persistently(call: Callable[[], Awaitable[T]]) -> T:
+    while True:
+        try:
+            return await call()
+        except TryAgain as error:
+            await asyncio.sleep(error.after or _RETRY_SECONDS)

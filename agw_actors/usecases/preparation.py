@@ -1,0 +1,70 @@
+"""What a chat's message needs before it is routed: its files, what it quotes or forwards, and names."""
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from agw_actors.domain.attachments import MOST_FILES
+from agw_actors.domain.citations import Cited, block_quote
+from agw_actors.domain.messages import Attachment, Chat, Inbound, Message, Needs, Preparing, storable
+from agw_actors.domain.rooms import room_id_of
+from agw_actors.usecases import rooms
+from agw_actors.usecases.names import claim_look_up, learn_name
+from agw_actors.usecases.transaction import Transaction
+
+_REMINDER_CHARACTERS = 2_000  # For what is in the transcript already.
+_CITED_CHARACTERS = 100_000
+
+
+class Fetched(Struct, frozen=True):
+    """What a channel found for a message's `Needs`."""
+
+    files: tuple[Attachment, ...] = ()
+    cited: tuple[Cited, ...] = ()
+    sender_name: str = ""
+    chat_name: str = ""
+    problems: tuple[str, ...] = ()
+
+
+def plan_preparation(tx: Transaction, inbound: Inbound, chat: Chat) -> tuple[Inbound, Needs]:
+    """Fills in what the ledger knows itself, and says what only the platform does."""
+    cited_id = inbound.quoted_id or (chat.topic_root if _joins_unseen_topic(tx, inbound, chat) else None)
+    known = rooms.find_message(tx, chat.channel, cited_id)
+    if known and (inbound.quoted_id or known.files):  # A topic's room starts with its root's words anyway.
+        inbound = _citing(inbound, known)
+    # A draft is not in the transcript yet, and the platform does not give a card's words.
+    unknown = [cited_id] if cited_id and not (known or rooms.find_sent(tx, chat.channel, cited_id)) else []
+    has_only_ids = not inbound.sender.name
+    return inbound, Needs(
+        files=inbound.remote_files,
+        messages=(*unknown, *[inbound.id] * inbound.is_forward),
+        sender_name=has_only_ids and claim_look_up(tx, chat, inbound.sender.id),
+        chat_name=has_only_ids and chat.is_group and claim_look_up(tx, chat, chat.chat_id),
+    )
+
+
+def prepared(tx: Transaction, preparing: Preparing, fetched: Fetched) -> Inbound:
+    chat, inbound = preparing.chat, preparing.inbound
+    learn_name(tx, chat, inbound.sender.id, fetched.sender_name)
+    learn_name(tx, chat, chat.chat_id, fetched.chat_name)
+    citation = storable(block_quote(fetched.cited, _CITED_CHARACTERS))
+    return replace(
+        inbound,
+        files=(*fetched.files, *inbound.files)[:MOST_FILES],
+        citation="\n>\n".join(filter(None, (inbound.citation, citation))),
+    )
+
+
+def waiting_in(tx: Transaction, chat: Chat) -> list[Preparing]:
+    room_id = room_id_of(chat)
+    return [waiting for waiting in tx.store.preparing if waiting.room_id == room_id]
+
+
+def _joins_unseen_topic(tx: Transaction, inbound: Inbound, chat: Chat) -> bool:
+    is_reply = chat.topic_root not in (None, inbound.id)
+    return is_reply and not (tx.store.rooms.get(room_id_of(chat)) or waiting_in(tx, chat))
+
+
+def _citing(inbound: Inbound, message: Message) -> Inbound:
+    text = message.content or ", ".join(file.name for file in message.files)
+    citation = block_quote([Cited(message.sender, text)], _REMINDER_CHARACTERS)
+    return replace(inbound, citation=citation, files=(*inbound.files, *message.files))

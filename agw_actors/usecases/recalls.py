@@ -1,0 +1,49 @@
+"""Taking a message back. What has not begun is dropped; what has, goes on and is answered in the chat."""
+
+from agw_actors.domain import texts
+from agw_actors.domain.happenings import Recall
+from agw_actors.domain.messages import Message
+from agw_actors.domain.outbox import platform_key
+from agw_actors.domain.tasks import Wish
+from agw_actors.domain.turns import Turn
+from agw_actors.store.receipts import Receipt
+from agw_actors.store.tables import Refusal
+from agw_actors.usecases import mailboxes
+from agw_actors.usecases.accept import release_prepared
+from agw_actors.usecases.transaction import Transaction
+from agw_actors.usecases.transcript import Request, notify
+
+
+def accept_recall(tx: Transaction, recall: Recall) -> None:
+    key = platform_key(recall.chat.channel, recall.message_id)
+    if preparing := tx.store.preparing.get(key):
+        tx.store.preparing.remove(key)
+        tx.store.refusals.add(Refusal(key, preparing.chat, preparing.inbound.sender.id, "recalled", tx.now))
+        release_prepared(tx, preparing.chat)
+    elif (receipt := tx.store.receipts.get(key)) is None:
+        tx.store.receipts.add(Receipt(key, None, tx.now))  # The recall may have overtaken its message.
+    elif receipt.message_id and (message := tx.store.messages.get(receipt.message_id)) and message.heard:
+        _withdraw(tx, message)
+
+
+def _withdraw(tx: Transaction, message: Message) -> None:
+    turns = tx.store.turns.of_request(message.id)
+    waiting = [turn for turn in turns if turn.state == "queued" and turn.cause_id == message.id]
+    waiting = [turn for turn in waiting if turn.purpose == "talk"]
+    mailboxes.cancel_turns(tx, waiting)
+    if waiting:
+        agents = ", ".join(turn.agent for turn in waiting)
+        notify(tx, Request.behind(tx, waiting[0]), texts.RECALL_CANCELLED, agents=agents)
+    # Words that an agent has acted on stay, or its work could not be accounted for.
+    if not any(turn.attempt or (turn.is_open and turn not in waiting) for turn in turns):
+        _erase(tx, message, turns)
+
+
+def _erase(tx: Transaction, message: Message, turns: list[Turn]) -> None:
+    tx.store.messages.erase(message, texts.RECALLED(tx.language(tx.store.rooms[message.room_id])))
+    if turns and (task := tx.store.tasks.get(message.room_id)):
+        tx.store.tasks.change(task, goal=tuple(wish for wish in task.goal if not _is_from(wish, turns[0])))
+
+
+def _is_from(wish: Wish, turn: Turn) -> bool:
+    return wish.asker == turn.asker  # An asker names the platform's message too.
