@@ -7,8 +7,11 @@ import re
 from importlib.metadata import entry_points
 from pathlib import Path
 
+import pytest
+
 from agw_actors.backends.protocol import Reattaches, ShowsSessions
 from agw_actors.backends.registry import backend_type
+from agw_actors.channels.feishu import needs
 from agw_actors.domain.commands import COMMANDS
 from agw_actors.domain.limits import Limits
 
@@ -58,6 +61,12 @@ def test_every_command_is_listed_in_both_languages():
     manual = "".join(page.read_text() for page in DOCS.glob("*.md"))
     names = [name for command in COMMANDS for name in (command.name, command.chinese_name)]
     assert [name for name in names if f"`/{name}" not in manual] == []
+
+
+@pytest.mark.parametrize("page", ["feishu.md", "feishu.zh.md"])
+def test_every_scope_and_event_is_in_the_set_up_guide(page):
+    guide = (DOCS / page).read_text()
+    assert [name for name in (*needs.SCOPES, *needs.EVENTS, needs.CLICK) if f"`{name}`" not in guide] == []
 
 
 if __name__ == "__main__":
