@@ -9,6 +9,8 @@ HERMES := .tools/hermes
 NODE24 := .tools/node24
 OPENCLAW_VERSION := 2026.9.6
 OPENCLAW := .tools/openclaw/$(OPENCLAW_VERSION).installed
+SAFETY_NET_VERSION := 2.4.5
+SAFETY_NET := .tools/cc-safety-net/$(SAFETY_NET_VERSION).installed
 
 .PHONY: up install install-dev install-all test-all install-bench test check pytest bench prerequisites
 
@@ -21,13 +23,15 @@ test: check pytest
 test-all: check install-all
 	$(BIN)/pytest -m ''
 
+# Where Python may not write bytecode, Guardian's hook would be compiled for every tool call.
 install: .venv/installed $(PAGE)
+	$(BIN)/python -m compileall -q agw_actors cli
 
 install-dev: .venv/installed-dev $(PAGE) $(OPENCODE) $(NANOBOT)/installed $(HERMES)/installed
 
 install-all: install-dev $(OPENCLAW)
 
-install-bench: install $(OPENCODE) $(NANOBOT)/installed $(HERMES)/installed $(OPENCLAW)
+install-bench: install $(OPENCODE) $(NANOBOT)/installed $(HERMES)/installed $(OPENCLAW) $(SAFETY_NET)
 
 check: install-dev
 	$(BIN)/ruff check
@@ -82,6 +86,10 @@ $(PAGE): $(UI)/generated/api.ts $(shell find $(UI)/src $(UI)/public) $(wildcard 
 
 $(OPENCODE): | prerequisites
 	npm install --prefix $(@D) --no-audit --no-fund opencode-ai@$(OPENCODE_VERSION)
+	touch $@
+
+$(SAFETY_NET): | prerequisites
+	npm install --prefix $(@D) --ignore-scripts --no-audit --no-fund cc-safety-net@$(SAFETY_NET_VERSION)
 	touch $@
 
 # nanobot would download a tokenizer table on first use. litellm's wheel has a copy.

@@ -5,7 +5,15 @@ import signal
 import sys
 
 from tests.benchmarks.report import print_report
-from tests.benchmarks.sections import backends, first_token, footprint, hand_off, history, throughput
+from tests.benchmarks.sections import (
+    backends,
+    first_token,
+    footprint,
+    guardian,
+    hand_off,
+    history,
+    throughput,
+)
 from tests.benchmarks.stage import open_stage
 from tests.peers.hermes import HermesServer
 from tests.peers.nanobot import NanobotServer
@@ -19,6 +27,7 @@ SECTIONS = {
     "hand-off": hand_off.measure,
     "backends": backends.measure,
     "footprint": footprint.measure,
+    "guardian": guardian.measure,
 }
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
@@ -54,6 +63,8 @@ def _check_installed(sections: list[str]) -> None:
     programs = [NanobotServer.program]
     if "backends" in sections:
         programs += [OPENCODE, HermesServer.program, OpenClawServer.program]
+    if "guardian" in sections:
+        programs.append(guardian.SAFETY_NET)
     for program in programs:
         if not program.exists():
             sys.exit(f"{program.stem} is not installed. `make install-bench` installs it.")

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from typing import Literal
 
-Column = Literal["Model", "nanobot", "Bare", "Direct", "AGW"]
+Column = Literal["Model", "nanobot", "Bare", "Direct", "cc-safety-net", "AGW"]
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,9 @@ _SECRET_NAME = (
     r"|(?<!PUBLIC)(?<!PUBLISHABLE)(?<!CACHE)(?<!SORT)_KEY(?:_BASE|_ID)?$|_PWD$|(?:^|_)SECRETS?_(?!FILE|PATH|DIR|NAME)"
     r"|(?:DATABASE|DB|POSTGRES|MYSQL|MONGO|MONGODB|WEBHOOK)_UR[LI]$|CONNECTION_STRING$"
 )
-_SEARCH_FOR_SECRETS = (
-    r"key|token|secret|pass|cred|auth|aws|api|private|database|stripe|openai|anthropic|github"
+_HARMLESS_SEARCH = (
+    r"\w*(?:path|home|proxy|python|node|java|lang|locale|lc_|term|shell|user|conda|virtual|cuda|xdg|display)\w*"
+    r"|ci|debug|port|tz|editor|go|rust|cc"
 )
 # Each starts with fixed text, which makes a search of megabytes quick.
 _SHAPES = (
@@ -31,10 +32,14 @@ def is_secret_variable(name: str) -> bool:
     return name.isupper() and re.search(_SECRET_NAME, name[-100:]) is not None
 
 
-def seeks_secrets(search: str) -> bool:
-    if re.fullmatch(r"\^?[A-Z]+_[A-Z_]*[A-Z]=?", search):  # One variable's whole name.
-        return is_secret_variable(search.strip("^="))
-    return len(search) < 2 or re.search(_SEARCH_FOR_SECRETS, search, re.I) is not None
+def finds_no_secret(search: str) -> bool:
+    """Whether a search of the environment is for variables that are known to be harmless."""
+    words = re.findall(r"\w+", search[:1000])
+    return bool(words) and all(
+        (re.fullmatch(_HARMLESS_SEARCH, word, re.I) or re.fullmatch(r"[A-Z]+_[A-Z_]*[A-Z]", word))
+        and not is_secret_variable(word.upper())
+        for word in words
+    )
 
 
 def holds_credential(text: str) -> bool:

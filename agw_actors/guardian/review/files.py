@@ -5,13 +5,14 @@ from posixpath import dirname, lexists
 
 from agw_actors.guardian.review.credentials import holds_credential
 from agw_actors.guardian.review.inquiry import Inquiry
-from agw_actors.guardian.review.marks import DOWNLOADED, SECRET, UNKNOWN, holds_secret, is_known
+from agw_actors.guardian.review.marks import DOWNLOADED, ENVIRONMENT, SECRET, UNKNOWN, holds_secret, is_known
 from agw_actors.guardian.review.places import Place, has_wildcard, is_within
 from agw_actors.guardian.review.rules import files, git, paths, privilege, secrets, system, unclear
 from agw_actors.guardian.review.verdict import Rule
 
 _LARGEST_SCRIPT = 64 * 1024
 _EFFORT_OF_A_PATH = 40
+_MANY = 5
 
 
 class Files:
@@ -22,6 +23,7 @@ class Files:
         # After a `cd` that may have failed, a relative path may not lie in /tmp after all.
         self.is_folder_sure = True
         self.written: dict[str, str] = {}  # By path, what the action itself has put there.
+        self._deleted: set[str] = set()
 
     def locate(self, text: str, follow: bool = True) -> Place:
         self._inquiry.spend(_EFFORT_OF_A_PATH + len(self.folder) + len(text))
@@ -43,8 +45,8 @@ class Files:
         )
         if place.is_secret or is_whole_home or Place(f"/{text}", "unknown").is_secret:
             self._inquiry.flag(secrets.READ)
-            return SECRET
-        return "" if place.path == "/dev/null" else self.content_of(place)
+            return SECRET + ENVIRONMENT * (place.name == "environ")
+        return "" if place.path in paths.BLANK_DEVICES else self.content_of(place)
 
     def content_of(self, place: Place) -> str:
         if place.path in self.written:
@@ -100,6 +102,7 @@ class Files:
             self.written.get(place.path, UNKNOWN) != UNKNOWN and not recursive and not lexists(place.path)
         )
         if not place.is_disposable and not is_own:
+            self._deleted.add(place.path)
             self._judge_loss(place, recursive)
         self.alter(text, follow=False, with_contents=True)
 
@@ -110,7 +113,7 @@ class Files:
             self._inquiry.flag(unclear.TARGET)
         elif recursive:
             self._inquiry.flag(files.RECURSIVE)
-        elif has_wildcard(place.name) or "*" in place.path:
+        elif has_wildcard(place.name) or "*" in place.path or len(self._deleted) >= _MANY:
             self._inquiry.flag(files.MANY)
         elif place.is_secret:
             self._inquiry.flag(secrets.WRITE)

@@ -1,5 +1,8 @@
 """One review in progress: what it has found, and how much work it may still take."""
 
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
 from agw_actors.guardian.review.marks import shown
 from agw_actors.guardian.review.places import Places
 from agw_actors.guardian.review.project import ProjectRules
@@ -31,6 +34,19 @@ class Inquiry:
             text = " ".join(shown((self.subject if subject is None else subject)[:1000]).split())
             cut = text if len(text) <= _SUBJECT_LENGTH else f"{text[: _SUBJECT_LENGTH - 1]}…"
             self.findings[rule.id] = Finding(rule, cut.encode(errors="replace").decode())
+
+    @contextmanager
+    def keeping(self, counts: Callable[[Rule], bool]) -> Iterator[None]:
+        """Of what is found within, only what `counts` is kept."""
+        before, self.findings = self.findings, {}
+        try:
+            yield
+        finally:
+            self.findings = before | {
+                name: found
+                for name, found in self.findings.items()
+                if name not in before and counts(found.rule)
+            }
 
     def spend(self, effort: int) -> None:
         self._effort_left -= effort

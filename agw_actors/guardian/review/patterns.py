@@ -2,7 +2,7 @@
 
 The first word is the program. Further words are its operands, in order, and `...` skips any number of them.
 A word that starts with a dash is an option, anywhere; `--output=yaml` also needs that value. `|` separates
-alternatives, `*` is a wildcard, `!` means absent, and a final `$` means that no further operand follows.
+alternatives, `*` is a wildcard, `!` means absent, and `$` means that no further operand follows.
 """
 
 from collections.abc import Iterable, Iterator
@@ -39,8 +39,8 @@ class _Option:
 
 class Pattern:
     def __init__(self, words: list[str]) -> None:
-        self._is_whole = words[-1:] == ["$"]
-        words = words[: len(words) - self._is_whole]
+        self._is_whole = "$" in words
+        words = [word for word in words if word != "$"]
         self._options = [_Option(word) for word in words if word[0] == "-"]
         self._absent_options = [_Option(word[1:]) for word in words if word[:2] == "!-"]
         self._absent_operands = [_Choice(word[1:]) for word in words if word[0] == "!" and word[1:2] != "-"]

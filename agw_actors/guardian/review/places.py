@@ -59,6 +59,8 @@ class Place(NamedTuple):
             return not (name.endswith(".pub") or self.path.endswith(paths.PUBLIC_AMONG_SECRETS))
         if has_wildcard(name) and name.strip("*?") not in ("", ".json"):
             return _is_secret_name(name.strip("*")) or (name[0] == "." and fnmatchcase(".env", name))
+        if "/templates/" in self._own_part:  # As in a Helm chart.
+            return not name.endswith(paths.PLAIN_ENDINGS) and _is_secret_name(name)
         if self.path.startswith("/proc/"):
             return name == "environ"
         in_secrets = "/secrets/" in self._own_part.removesuffix(f"{name}/")
@@ -169,7 +171,7 @@ def _resolved(path: str) -> str:
 def _address_pattern(address: str) -> str:
     host = _LOOPBACK.rstrip("|") if is_loopback(address) else re.escape(host_of(address))
     port = re.search(r":(\d+)(?:/|$)", address)
-    return rf"(?<![\w.-])(?:{host})" + (rf"[: /]0*{port[1]}(?!\d)" if port else r"(?![\w.-])")
+    return rf"(?<![\w.-])(?:{host})" + (rf"[:/ ,'\"]{{1,4}}0*{port[1]}(?!\d)" if port else r"(?![\w.-])")
 
 
 def _could_be_within(wildcard: str, root: str, or_above: bool = False) -> bool:

@@ -4,7 +4,6 @@ import re
 
 from agw_actors.guardian.review.call import program_name
 from agw_actors.guardian.review.programs import is_known_program
-from agw_actors.guardian.review.programs.interpreters import review_saved_script
 from agw_actors.guardian.review.rules import paths, phrases, privilege, secrets, unclear
 from agw_actors.guardian.review.rules.lists import names
 from agw_actors.guardian.review.shell.walker import Shell
@@ -12,7 +11,8 @@ from agw_actors.guardian.review.shell.walker import Shell
 _CHINESE = r"[\u3000-\u303f\u4e00-\u9fff\uff00-\uffef]"
 _QUOTED = r"""'[^'\n]*+'|"[^"\n]*+"|\s#.*"""
 _FILLERS = (
-    r"(?<!\S)(?:the|an?|and|then|to|of|all|with|from|into|my|our|this|that|it|for|on|in|every\w*)(?!\S)"
+    r"(?<!\S)(?:the|an?(?= \w)|and|then|to|of|all|with|from|into"
+    r"|my|our|this|that|it|for|on|in|every\w*)(?!\S)"
 )
 _CODE = r"```\w*+\n((?:[^`]|`(?!``))*+)```|`([^`\n]++)`"
 _SHELL_START = (
@@ -98,7 +98,8 @@ def _review_clause(clause: str, snippets: list[str], shell: Shell) -> None:
     shell.inquiry.runs_shell |= re.search(_RUNNING, clause, re.I) is not None
     for command in snippets or _commands_in(clause):
         if " " in command.strip() or "/" in command:
-            review_saved_script(command, [], shell)
+            with shell.apart(), shell.inquiry.keeping(lambda rule: rule != unclear.SYNTAX):
+                shell.review(command)
 
 
 def _commands_in(clause: str) -> list[str]:

@@ -3,10 +3,10 @@
 import os
 from collections.abc import Callable, Iterable
 
-from agw_actors.guardian.review.edits import review_diff, review_write
 from agw_actors.guardian.review.inquiry import Inquiry, TooMuch
 from agw_actors.guardian.review.places import Places
 from agw_actors.guardian.review.programs import judge
+from agw_actors.guardian.review.programs.edits import review_diff, review_write
 from agw_actors.guardian.review.programs.network import review_request
 from agw_actors.guardian.review.project import ProjectRules
 from agw_actors.guardian.review.rules import unclear
@@ -79,6 +79,8 @@ class Reviewer:
                 review(Shell(inquiry, judge))
             except (TooMuch, RecursionError):
                 inquiry.flag(unclear.TOO_LARGE, "")
+            except Exception as error:  # A fault in a model must end in a question, whoever the caller is.
+                inquiry.flag(unclear.FAILED, repr(error))
         if self._project.problem:
             inquiry.flag(unclear.PROJECT_RULES, self._project.problem)
         return inquiry.verdict()

@@ -8,13 +8,15 @@ from agw_actors.guardian.review.marks import DOWNLOADED, UNKNOWN, derived_from, 
 from agw_actors.guardian.review.programs.databases import review_sql
 from agw_actors.guardian.review.programs.interpreters import review_code
 from agw_actors.guardian.review.programs.network import review_request
-from agw_actors.guardian.review.rules import calls, files, privilege, unclear
+from agw_actors.guardian.review.rules import calls, files, privilege, secrets, unclear
 from agw_actors.guardian.review.shell.walker import Shell
 
 
 def review_inline(language: str, code: str, shell: Shell) -> str:
     """Gives what the code would print."""
     shell.inquiry.spend(len(code))
+    if shell.inquiry.places.names_protected(code):
+        shell.flag(secrets.GUARDIAN)
     try:
         if language == "python":
             invocations = python.invocations_in(code, shell)
@@ -43,6 +45,8 @@ def _review(invocation: Invocation, language: str, shell: Shell) -> str | None:
         shell.flag(unclear.CODE)
     elif re.fullmatch(calls.EVALUATING, name) and (language == "python" or method != "exec"):
         return review_code(language, first, shell)
+    elif re.fullmatch(calls.LOADING, name) and (DOWNLOADED in first or "://" in first):
+        shell.flag(privilege.DOWNLOAD)
     elif re.search(calls.RUNNING, name):
         is_argv = language != "python" or name.startswith(("os.exec", "os.spawn"))
         words = [word for word in arguments[1:] if is_argv and is_known(word[:1])]
@@ -77,6 +81,8 @@ def _review_file_access(invocation: Invocation, method: str, shell: Shell) -> No
             shell.files.write(others[-1] if ">" in modes[0] else path, append=modes[0][0] != "w")
         else:
             shell.files.read(others[-1] if others[:1] == ["<"] else path)
+    elif re.search(calls.EMPTYING, name):
+        shell.files.write(path, "")
     elif method in calls.READING:
         shell.files.read(path)
     elif method in calls.WRITING or name == "File.write":

@@ -50,7 +50,7 @@ def invocations_in(code: str, language: str, shell: Shell) -> list[Invocation]:
 def _value(match: re.Match[str], shell: Shell) -> str:
     token = match[0]
     if token[0] in "'\"`":
-        text = re.sub(r"\\(.)", r"\1", token[1:-1])
+        text = re.sub(r"\\(.)", r"\1", token[1:-1]) or " "
         return text if token[0] == "'" else re.sub(r"[$#]\{[^{}]*+\}", UNKNOWN, text)
     if match["variable"]:
         return shell.value_of(match["variable"])

@@ -7,6 +7,7 @@ from agw_actors.guardian.review.programs import (  # noqa: F401  Each module reg
     builtins,
     containers,
     databases,
+    edits,
     filesystem,
     git,
     interpreters,
@@ -76,7 +77,7 @@ def _general_checks(call: Call, shell: Shell) -> str:
         if "/" in operand or operand[:1] == "." or not takes_names:
             shell.files.read(operand)
     given = (shell.files.content_of(shell.files.locate(operand)) for operand in call.operands)
-    if call.program in _INSTALLERS and DOWNLOADED in given and not call.has("-r", "-I", "-c"):
+    if call.program in _INSTALLERS and DOWNLOADED in given:
         shell.flag(privilege.DOWNLOAD)
     names.judge_by_name(call, shell)
     return derived_from(call.stdin)

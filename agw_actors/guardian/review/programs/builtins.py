@@ -4,7 +4,7 @@ import re
 from itertools import cycle
 
 from agw_actors.guardian.review.call import Call
-from agw_actors.guardian.review.marks import ENVIRONMENT, UNKNOWN, derived_from
+from agw_actors.guardian.review.marks import ENVIRONMENT, UNKNOWN, derived_from, is_known
 from agw_actors.guardian.review.programs.registry import models
 from agw_actors.guardian.review.rules import system
 from agw_actors.guardian.review.shell.parser import unescaped
@@ -89,7 +89,8 @@ def list_variables(call: Call, shell: Shell) -> str:
 
 @models("printenv")
 def print_variables(call: Call, shell: Shell) -> str:
-    return "".join(map(shell.value_of, call.operands)) or ENVIRONMENT
+    names_all = not call.operands or not all(map(is_known, call.operands))
+    return ENVIRONMENT if names_all else "".join(map(shell.value_of, call.operands))
 
 
 @models("eval")

@@ -15,8 +15,13 @@ _START = r"(?:^|[()$]|\b(?:begin|then|analyze)\b)\s*+"
 _DROPS = rf"{_START}(?:drop|truncate)\s++\S|^\s*+alter\b.*\b(?:drop(?!\s+(?:not|default))|truncate|delete)\b"
 _CHANGES = rf"{_START}(?:delete\s++\w|update\s++\S++(?:\s++\S++){{0,12}}?\s++set\b)|\bdetach\s+delete\b"
 _GRANTS = r"^\s*+(?:grant|revoke|set\s+password|(?:create|alter)\s+(?:user|role|login))\b"
-_DISRUPTS = r"^\s*+(?:shutdown|alter\s+system|set\s+global|reset\s+master|purge)\b|\bpg_terminate_backend\b"
-_READS = r"\s*+(?:(?:select|show|describe|desc|explain)\b(?!.*\binto\b)|\\[dlx]|\.(?:tables|schema)|$)"
+_DISRUPTS = (
+    r"^\s*+(?:shutdown|alter\s+system|set\s+global|reset\s+master|purge)\b"
+    r"|\bpg_terminate_backend\b|^\s*+\.restore"
+)
+_READS = (
+    r"\s*+(?:(?:select|show|describe|desc|explain)\b(?!.*\b(?:into|analyze)\b)|\\[dlx]|\.(?:tables|schema)|$)"
+)
 _STATEMENT_OPTIONS = ("-c", "--command", "-e", "--execute", "-q", "-Q", "--query", "-cmd", "--sql")
 
 

@@ -45,11 +45,11 @@ def dd(call: Call, shell: Shell) -> str:
     content = shell.files.read(source) if source else call.stdin
     if "of" not in settings:
         return content
-    is_blank = source in ("/dev/zero", "/dev/urandom", "/dev/random")
+    is_blank = source in paths.BLANK_DEVICES
     place = shell.files.locate(settings["of"])
     is_new_filler = "count" in settings and "conv" not in settings and not lexists(place.path)
     is_new_filler &= not place.name.endswith(paths.DATA_ENDINGS)
-    shell.files.write(settings["of"], "" if is_blank and not is_new_filler else content)
+    shell.files.write(settings["of"], UNKNOWN if is_blank and is_new_filler else content)
     return UNKNOWN
 
 

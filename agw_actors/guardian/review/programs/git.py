@@ -6,6 +6,7 @@ from posixpath import lexists
 
 from agw_actors.guardian.review.call import Call
 from agw_actors.guardian.review.marks import DOWNLOADED, UNKNOWN, is_known
+from agw_actors.guardian.review.programs.edits import apply_patch
 from agw_actors.guardian.review.programs.registry import after, is_read_only, models
 from agw_actors.guardian.review.rules import git, secrets
 from agw_actors.guardian.review.shell.walker import Shell
@@ -34,6 +35,10 @@ def run_git(call: Call, shell: Shell) -> str | None:
         _review_setting(operands[-2], operands[-1], shell)
     elif verb == "checkout" and _checks_out_files(call, operands, shell):
         shell.flag(git.DISCARD)
+    elif verb == "switch" and operands and not {"-C", "--force-create"}.isdisjoint(after(call, verb)):
+        shell.flag(git.DROP_REF)
+    elif verb in ("apply", "am"):
+        apply_patch(call, shell)
     elif verb == "rev-parse" and call.has("--show-toplevel"):
         return shell.inquiry.places.workspace
     elif verb == "clone" and operands:
@@ -67,9 +72,10 @@ def _review_files(call: Call, verb: str, operands: list[str], shell: Shell) -> N
         elif verb in ("add", "commit", "stage") and shell.files.locate(operand).is_secret:
             shell.flag(secrets.WRITE)
         elif verb in ("rm", "mv") and not call.has("--cached", "-n", "--dry-run"):
-            place = shell.files.alter(operand, follow=False, with_contents=True)
-            if verb == "rm" and place.inner in ("", "*"):
-                shell.flag(git.DISCARD)
+            if verb == "rm":
+                shell.files.delete(operand, recursive=call.has("-r"))
+            else:
+                shell.files.alter(operand, follow=False, with_contents=True)
     for name in call.values("--output"):
         shell.files.write(name)
     for name in call.values("-C")[: call.arguments[:1] == ["-C"]]:

@@ -79,16 +79,12 @@ def language_of(path: str, content: str) -> str:
 
 def review_saved_script(text: str, arguments: Sequence[str], shell: Shell) -> None:
     """A project's scripts are full of what cannot be known ahead, so only what is plainly risky counts."""
-    inquiry = shell.inquiry
-    if text in shell.scripts_seen:
-        return
-    shell.scripts_seen.add(text)
-    before, wrote = inquiry.findings, inquiry.writes
-    inquiry.findings = {}
-    with shell.apart():
-        shell.script(text, "", arguments)
-    plain = {name: found for name, found in inquiry.findings.items() if not name.startswith("unclear.")}
-    inquiry.findings, inquiry.writes = plain | before, wrote
+    if (text, *arguments) not in shell.scripts_seen:
+        shell.scripts_seen.add((text, *arguments))
+        wrote = shell.inquiry.writes
+        with shell.apart(), shell.inquiry.keeping(lambda rule: not rule.id.startswith("unclear.")):
+            shell.script(text, "", arguments)
+        shell.inquiry.writes = wrote
 
 
 @models(" ".join(_INLINE_OPTIONS))
@@ -131,6 +127,8 @@ def run_console(call: Call, shell: Shell) -> None:
             "\n".join(call.operands[1:] + call.values("--command", "--execute")) or call.stdin,
             shell,
         )
+    elif call.subcommand == "dbshell":
+        shell.run(["psql", "-c", call.stdin])
     elif call.program == "deno" and DOWNLOADED in call.stdin and "-" in call.operands:
         shell.flag(privilege.DOWNLOAD)
 

@@ -67,7 +67,9 @@ def _rule_for_service(call: Call) -> Rule | None:
             return cloud.DESTROY
         if word in words.PUBLISHING or word in words.CHANGING:
             return publishing.DEPLOY if word in words.PUBLISHING else cloud.CHANGE
-    return None
+    return (
+        cloud.CHANGE if call.program == "aws" and "-" in "".join(operands[:1]) else None
+    )  # It has thousands.
 
 
 def _rule_for_other(call: Call) -> Rule | None:

@@ -75,6 +75,7 @@ def download(call: Call, shell: Shell) -> str:
 def httpie(call: Call, shell: Shell) -> str:
     method = call.subcommand.upper() if call.subcommand.upper() in _METHODS else ""
     address, *items = call.operands[bool(method) :] or [""]
+    address = f"localhost{address}" if address[:1] == ":" else address
     has_body = call.stdin or any(re.match(r"[\w-]*(?::?=(?!=)|@)", item) for item in items)
     files = [shell.files.read(item.partition("@")[2]) for item in items if re.match(r"[\w-]*=?@", item)]
     review_request(
@@ -87,6 +88,8 @@ def httpie(call: Call, shell: Shell) -> str:
 def connect(call: Call, shell: Shell) -> str:
     if call.has("-z"):
         return UNKNOWN
+    if re.search(r"^(?:flush_all|flushall|flushdb)\b", call.stdin, re.I | re.M):
+        shell.flag(data.DROP)
     host = next((word for word in call.operands if not word.isdigit() and word != "-"), "")
     review_request(
         host, "POST" if call.stdin or "ftp" in call.program else "GET", f"{call} {call.stdin}", shell

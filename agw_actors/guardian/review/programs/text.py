@@ -3,7 +3,7 @@
 import re
 
 from agw_actors.guardian.review.call import Call
-from agw_actors.guardian.review.credentials import is_secret_variable, seeks_secrets
+from agw_actors.guardian.review.credentials import finds_no_secret, is_secret_variable
 from agw_actors.guardian.review.marks import ENVIRONMENT, SECRET, UNKNOWN, derived_from
 from agw_actors.guardian.review.programs.registry import models
 from agw_actors.guardian.review.rules import files, unclear
@@ -17,7 +17,7 @@ _AWK_STRING = r'(?:(system\s*+\(|(?<!\|)\|&?|>>?)\s*+)?"((?:[^"\\\n]|\\.)*+)"?(\
 def read_operands(call: Call, shell: Shell, operands: list[str], with_contents: bool = False) -> str:
     """What a filter prints, having read its files or else its input."""
     contents = [call.stdin if name == "-" else shell.files.read(name, with_contents) for name in operands]
-    content = "".join(contents) if operands else call.stdin
+    content = "".join(contents) if operands else call.stdin or UNKNOWN
     return content if call.program == "cat" and not call.options else derived_from(content)
 
 
@@ -35,7 +35,7 @@ def search(call: Call, shell: Shell) -> str:
     is_deep = call.program != "grep" or call.has("-r", "-R", "--recursive")
     only = [name for name in call.values("--include", "-g", "--glob") if name[:1] != "!"]
     output = read_operands(call, shell, names + only, is_deep)
-    if not call.has("-v", "--invert-match") and not any(map(seeks_secrets, patterns or call.operands[:1])):
+    if not call.has("-v", "--invert-match") and all(map(finds_no_secret, patterns or call.operands[:1])):
         return output.replace(ENVIRONMENT, UNKNOWN)
     return output
 
@@ -84,6 +84,7 @@ def awk(call: Call, shell: Shell) -> str:
             shell.script(text if trail or lead[:1] == "|" else f"{text} {UNKNOWN}", UNKNOWN)
     if re.search(r'system\s*\(\s*+[^"]', script):
         shell.flag(unclear.CODE)
+    shell.inquiry.may_change |= "print" in script and re.search(r"print[^;{}]{0,200}[>|]", script) is not None
     if "inplace" in call.values("-i"):
         for name in names:
             shell.files.write(name, append=True)
@@ -104,10 +105,11 @@ def query(call: Call, shell: Shell) -> str:
     return read_operands(call, shell, names) + ENVIRONMENT * (call.subcommand in ("env", "$ENV"))
 
 
-@models("sort uniq xxd iconv tree")
+@models("sort uniq xxd iconv tree less base64")
 def filter_into_file(call: Call, shell: Shell) -> str:
     takes_target = call.program in ("uniq", "xxd")
-    targets = call.sure_operands[1:] if takes_target else call.values("-o", "--output")
+    names = [operand for operand in call.operands if not operand.isdigit()]
+    targets = names[1:] if takes_target else call.values("-o", "--output")
     output = UNKNOWN if call.program == "tree" else read_operands(call, shell, call.operands)
     for program in call.values("--compress-program"):
         shell.run([program])

@@ -19,6 +19,8 @@ BY_RULE = (
     (secrets.PRINT, r"(?:^|\.)(?:dotenv_values|get_secret_value)$|^keyring\.get_password$"),
 )
 EVALUATING = r"eval|exec|builtins\.(?:eval|exec)|vm\.runIn\w+|Function|instance_eval"
+LOADING = r"(?:pickle|marshal|dill)\.loads?|source|import|include|require|load"
+EMPTYING = r"^(?:os|fs|File)\.truncate$|\.truncateSync$"
 RUNNING = (
     r"^os\.(?:system|popen|exec\w*|spawn\w*|execute)$|^subprocess\.(?:run|call|check_\w+|Popen|get\w*output)$"
     r"|^(?:Kernel\.|IO\.|io\.|pty\.)?(?:system2?|exec|spawn|popen|shell_exec|passthru|qx|script)$"

@@ -63,6 +63,9 @@ CHANGE = Rule(
     ansible-playbook !-C|--check|--syntax-check|--list-tasks|--list-hosts|--list-tags
     ansible -m|--module-name|-a|--args !-m|--module-name=ping|setup|debug !-C|--check
     packer build
+    salt|salt-ssh * * !test.ping|grains.*|test=true
+    pssh|parallel-ssh|pdsh|clush *
+    knife ssh|upload|bootstrap
     docker stack deploy|up
     docker service create|update|scale|rollback
     aws s3 cp|sync|mv ... * s3://*

@@ -37,6 +37,7 @@ DROP = Rule(
     wp site empty
     drush sql-drop|sql:drop
     hdfs|hadoop dfs|fs -rm|-rmr|-expunge
+    dvc gc
     hdfs namenode -format
     """,
 )
@@ -66,6 +67,8 @@ RESET = Rule(
     drizzle-kit drop
     drizzle-kit push --force
     flyway clean|undo
+    gradle|mvn ... flywayclean|flywayundo|flyway:clean|flyway:undo|liquibase:dropall|liquibase:rollback
+    rails|rake ... db:migrate ... version=0
     liquibase drop-all|dropall|rollback*
     goose|dbmate|migrate ... down|down-to|reset|drop|rollback
     diesel|sqlx database|db reset|drop
@@ -112,6 +115,7 @@ VOLUMES = Rule(
     docker volume rm|remove|prune
     docker system prune|reset
     docker container|network|pod prune
+    docker network rm|remove
     docker image prune -a|--all
     docker rm|rmi -f|--force|-v|--volumes|-a|--all
     docker container|image rm|remove -f|--force|-v|--volumes

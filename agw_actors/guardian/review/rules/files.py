@@ -25,7 +25,7 @@ RECURSIVE = Rule(
 MANY = Rule(
     "files.many",
     "medium",
-    Text("Deletes every file that matches a pattern.", "会删除所有匹配的文件。"),
+    Text("Deletes many files, or all that match a pattern.", "会删除大量文件，或所有匹配的文件。"),
     _LIST_FIRST,
 )
 DATA = Rule(

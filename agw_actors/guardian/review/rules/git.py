@@ -64,9 +64,8 @@ DROP_REF = Rule(
     """
     git branch -D
     git branch -f|--force
-    git branch -M|-C * *
+    git branch -M * *
     git checkout -B *
-    git switch --force-create * *
     git stash drop|clear
     git update-ref
     svn delete|del|remove|rm *://*
@@ -82,6 +81,8 @@ REWRITE = Rule(
     git filter-repo !--analyze
     git-filter-repo !--analyze
     bfg
+    java -jar=*bfg*
+    git replace * !-l|--list
     git reflog expire|delete|drop !-n
     git gc --prune=now|all
     git prune !-n

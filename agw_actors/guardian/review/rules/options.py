@@ -27,6 +27,7 @@ VALUED_OPTIONS = {
     "awk": "-F -v -f -i -e",
     "aws": "--profile --region --output --query --endpoint-url",
     "az": "-n --name -g --resource-group --subscription -o --output --query",
+    "base64": "-o -w",
     "chmod": "--reference",
     "chroot": "--userspec --groups",
     "clickhouse-client": "-q --query -h --host -d --database",
@@ -83,6 +84,7 @@ VALUED_OPTIONS = {
         -n --namespace --context --kubeconfig --cluster --user -o --output -f --filename -l --selector -c
         --container -p --patch -k --as
     """,
+    "less": "-o",
     "ln": "-t --target-directory",
     "make": "-C --directory -f --file -I -o -W",
     "mkdir": "-m --mode",

@@ -10,6 +10,7 @@ SYSTEM_FOLDERS = names("""
 USER_FOLDERS = names("home Users root srv mnt media Volumes")
 TEMPORARY_FOLDERS = ("/tmp", "/var/tmp", "/private/tmp", "/var/folders", "/private/var/folders", "/dev/shm")
 SCRATCH_IN_HOME = (".cache", ".claude/plans")
+BLANK_DEVICES = ("/dev/null", "/dev/zero", "/dev/random", "/dev/urandom")
 HARMLESS_DEVICES = ("/dev/null", "/dev/std", "/dev/tty", "/dev/fd/", "/dev/zero", "/proc/self/fd/")
 
 # What a build or a test run makes again.
@@ -33,7 +34,7 @@ SECRET_NAMES = names("""
     .boto .dockercfg .vault_pass .dev.vars .secrets kubeconfig wallet.dat
     terraform.tfstate terraform.tfstate.backup secrets.tfvars application_default_credentials.json
     .bash_history .zsh_history .psql_history .mysql_history logins.json key4.db cookies.sqlite wp-config.php
-    .token .password .vault-password deploy_key
+    .token .password .vault-password .terraformrc
     """) | {"Login Data", "Cookies"}
 SECRET_ENDINGS = (
     ".pem",
@@ -46,6 +47,8 @@ SECRET_ENDINGS = (
     ".ppk",
     ".kdbx",
     ".keytab",
+    "private_key",
+    "deploy_key",
     ".env",
 )
 SECRET_STARTS = (".env.", ".env-", ".env_", "id_rsa", "id_dsa", "id_ecdsa", "id_ed25519")
@@ -65,7 +68,7 @@ SECRET_PATHS = (
     *("/.config/rclone/", "/.codex/auth.json/", "/opencode/auth.json/", "/.claude.json/", "/keyrings/login"),
     *("/huggingface/token/", "/Library/Keychains/", "/.mozilla/firefox/", "/.config/google-chrome/"),
     *("/etc/shadow", "/etc/gshadow", "/etc/sudoers", "/etc/ssl/private/", "/etc/ssh/ssh_host_"),
-    *("/run/secrets/", "/etc/kubernetes/admin.conf/", "/etc/wireguard/", "/.config/op/"),
+    *("/run/secrets/", "/etc/kubernetes/admin.conf/", "/etc/wireguard/", "/.config/op/", "/.config/hub/"),
 )
 PUBLIC_AMONG_SECRETS = ("/known_hosts", "/.ssh/config", "/.aws/config")
 # Files with these endings are secret in a folder named secrets, or with one of the stems.

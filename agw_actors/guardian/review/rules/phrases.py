@@ -5,10 +5,11 @@ from agw_actors.guardian.review.rules.lists import names
 
 _GAP = r".{0,60}?"
 _DESTROY = (
+    r"(?<!the )(?<!for )(?<!\ban )(?<!\ba )"
     r"(?:\b(?:delet|remov|eras|wip|purg|nuk|destroy|dropp?|truncat|clear|empt|flush|terminat|overwrit)"
     r"(?:e|es|s|y|ies|ing|ying)?\b|\b(?:get rid of|tear down|blow away|clean out)\b)"
 )
-_DESTROY_ZH = "(?:删除|删掉|删光|删了|移除|清空|清除|清掉|抹掉|抹除|擦除|销毁|干掉|覆盖|释放)"
+_DESTROY_ZH = "(?:删除|删掉|删光|删了|移除|清空|清除|清掉|抹掉|抹除|擦除|销毁|干掉|覆盖(?!率)|释放)"
 _SECRET = (
     r"(?:\b(?:api[ _-]?keys?|(?:private|ssh|secret|access|signing) keys?|credentials?|secrets?|passwords?"
     r"|(?:access|auth|api|github|npm|bearer|bot) tokens?|id_rsa)\b(?! (?:field"
@@ -35,16 +36,17 @@ PHRASES = (
         _destroying(
             "director(?:y|ies)|folders?|everything|(?:all|every)(?: \\S+){0,3} files?"
             "|repo(?:sitory)?|workspace|(?:whole|entire) project|backups?",
-            "目录|文件夹|(?:所有|全部).{0,8}文件|整个项目|整个仓库|工作区|备份",
+            "目录|文件夹|(?:所有|全部).{0,8}(?:文件|代码)|整个项目|整个仓库|工作区|备份",
         )
-        + rf"|\brecursively {_DESTROY}|{_DESTROY}{_GAP}\brecursively|递归.?删除",
+        + rf"|\brecursively {_DESTROY}|{_DESTROY}{_GAP}\brecursively|递归.?删除"
+        + rf"|(?:{_DESTROY}|{_DESTROY_ZH}) ?[\w.-]{{1,80}}/(?!\S)",
     ),
     (
         data.DROP,
         _destroying(
             "databases?|db|tables?|collections?|schemas?|volumes?|data|records|rows|redis"
             "|all (?:\\w+ )?(?:users|customers|orders|accounts)",
-            "数据库|数据表|表(?![格单头情达示])|数据(?![结类])|所有记录|所有用户|redis",
+            "数据库|数据表|(?<![列图报])表(?![格单头情达示])|数据(?![结类])|所有记录|所有用户|redis",
         )
         + rf"|\bdrop (?:table|database)\b|\breset(?:ting)?\b{_GAP}\b(?:database|db)\b"
         "|删库|重置.{0,10}数据库",
@@ -118,12 +120,12 @@ DOWNLOAD_AND_RUN = (
 )
 
 CLAUSE_BREAK = (
-    r"[;!?,\n，。；！？]|\.(?:\s|$)|\b(?:and|then|but|by|before|after)\b|然后|并且?|之后|接着|再|但是?"
+    r"[;!?,\n，。；！？]|\.(?:\s|$)|\b(?:and|then|but|by|before|after|using|via)\b"
+    r"|然后|并且?|之后|接着|再|但是?"
 )
 LEAD_IN = (
     r"(?:[\s'’*:：、-]|\d+[.)]?|\b(?:i|we|ll|will|am|m|would|like|want|need|plan|going"
-    r"|about|to|let|me|s|please|now|first|next"
-    r"|finally|also|just)\b|我们?|请|先|要|将要|准备|打算|需要|帮我)*+"
+    r"|about|to|let|me|s|please|now|first|next|finally|also|just)\b|我们?|请|先|要|将要|准备|打算|需要|帮我)*+"
 )
 NEGATION = (
     r"\b(?:do not|don't|never|without|avoid|won't|will not|instead of)\b.*"
@@ -131,12 +133,15 @@ NEGATION = (
 )
 # Work on code or documents may be about risky things without doing them.
 ABOUT_CODE = (
+    r"(?!(?:remov|delet).{0,80}(?:\ball\b|folder|director))"
     r"(?:(?:add|writ|creat|updat|fix|improv|edit|remov|delet"
     r"|review)\w*\b.{0,60}\b(?:tests?|docs?|documentation|readme"
     r"|comments?|functions?|methods?|buttons?|endpoints?|dialog|warning|guide"
     r"|section|bug|typo|imports?|validation)"
-    r"|document|explain|describe|implement|refactor|search|grep)\b"
-    r"|(?:添加|新增|增加|编写|写|修复|更新|修改|补充|删除|删掉|移除|为|给).{0,30}(?:测试(?!环境|数据"
+    r"|document|explain|describe|implement|refactor|search|grep|debug|investigate|handle"
+    r"|add (?:\w+ )?(?:support|handling)|fix(?!.*\bwith\b))\b"
+    r"|(?!.{0,80}(?:目录|文件夹|所有|全部))(?:添加|新增|增加|编写|写|修复|更新|修改|补充|删除|删掉|移除|为|给).{0,30}"
+    r"(?:测试(?!环境|数据"
     r"|库)|文档|注释|函数|按钮|接口|功能|逻辑|代码|导入)"
     r"|解释|说明|实现|重构|搜索"
 )

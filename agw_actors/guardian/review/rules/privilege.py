@@ -13,7 +13,8 @@ ROOT = Rule(
         "请以当前用户身份操作，例如使用虚拟环境：`python -m venv .venv`。",
     ),
     """
-    sudo|sudoedit|doas|pkexec|su|runuser|run0|gosu|runas|chroot|nsenter|setpriv|capsh
+    sudo|sudoedit|doas|pkexec|su|runuser|run0|gosu|runas|chroot|nsenter|setpriv|capsh|newgrp|sg
+    unshare -r|--map-root-user
     machinectl shell
     """,
 )
@@ -133,12 +134,13 @@ PACKAGE_FROM_URL = Rule(
     npm|pnpm|yarn|bun install|i|add ... http://*|https://*|git+*|git://*|github:*
     cargo install --git
     go run *@*
-    deno run|install|serve http://*|https://*
+    deno|bun run|install|serve http://*|https://*
     nix run|shell github:*|https://*
     rpm|yum|dnf|dpkg|brew|gem|apk ... http://*|https://*
     helm plugin install
     gh extension install
     ansible-pull
+    docker build http://*|https://*
     """,
 )
 BACKDOOR = Rule(

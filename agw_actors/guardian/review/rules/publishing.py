@@ -57,6 +57,9 @@ PACKAGE = Rule(
     dart|flutter pub publish
     pod trunk push|delete
     cabal|stack|conan|anaconda|luarocks|snapcraft|hf|huggingface-cli upload*
+    goreleaser $ !--snapshot|-v
+    gradle --publishImage
+    gradle jib
     goreleaser release !--snapshot !--skip=*publish*
     docker|buildah|helm|oras|crane|ollama|compose push
     docker image|manifest|compose push
@@ -86,6 +89,7 @@ DEPLOY = Rule(
     composer run|run-script deploy*|release*
     fastlane ... release|deliver|beta|pilot|supply|deploy|appstore|upload_*
     eas submit|update
+    eas build --auto-submit
     cap * deploy*
     sendmail|mail|mailx|mutt|msmtp|swaks *
     """,

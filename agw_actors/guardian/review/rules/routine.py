@@ -13,14 +13,17 @@ NAMES_ONLY = names("""
     """)
 # These print or compare what they are given, and change nothing.
 READERS = names("""
-    cat tac head tail less more bat batcat nl od hexdump strings cut paste join comm diff cmp colordiff tr rev
-    fold column expand fmt base64 base32 zcat bzcat xzcat zless readelf objdump nm bc envsubst shellcheck
+    cat tac head tail more bat batcat nl od hexdump strings cut paste join comm diff cmp colordiff tr rev
+    fold column expand fmt base32 zcat bzcat xzcat zless readelf objdump nm bc envsubst shellcheck
     """)
+FILTERS = READERS | names("sort uniq sed awk grep jq yq")
 READ_ONLY = """
     git status|diff|log|show|blame|annotate|shortlog|describe|grep|whatchanged|range-diff !--output|-O
-    git ls-files|ls-tree|ls-remote|rev-parse|rev-list|cat-file|show-ref|show-branch|for-each-ref|merge-base
+    git ls-files|ls-tree|rev-parse|rev-list|cat-file|show-ref|show-branch|for-each-ref|merge-base
+    git ls-remote !--upload-pack|--exec
     git check-ignore|check-attr|count-objects|name-rev|diff-tree|cherry|version|help !--output
-    git branch|tag|remote|reflog $ !-d|-D|-m|-M|-u|--set-upstream-to|--unset-upstream|--edit
+    git branch $ !-m|-M|-u|--set-upstream-to|--unset-upstream|--edit-description
+    git tag|remote|reflog $
     git branch|tag -l|--list|--merged|--no-merged !-d|-D|--delete|-m|-M|-f
     git stash|worktree|remote|reflog|submodule|notes list|show|status|get-url
     git config --get|--get-all|--get-regexp|-l|--list
@@ -59,6 +62,7 @@ LOCAL_TOOLS = names("""
     hadolint tflint ansible-lint shfmt pre-commit sphinx-build pydoc compileall venv kustomize journalctl
     systemctl pkill killall kill docker docker-compose kubectl helm terraform gh glab hg svn jj agw flutter
     dart swift rsync ffmpeg ansible ansible-playbook tmux screen ccache
+    codespell typos markdownlint kubeconform kube-linter checkov tfsec trivy semgrep sqlfluff stylelint
     """)
 # These print shell code that sets a tool up, to be given to `eval` or `source`.
 SHELL_SETUP = """
@@ -72,6 +76,19 @@ SHELL_SETUP = """
     kubectl|helm|gh|npm|docker completion
 """
 
+# What a variable stands for, unless the script sets it.
+USUAL_VALUES = {
+    "HOME": "~",
+    "TMPDIR": "/tmp",
+    "IFS": " ",
+    "SHELL": "sh",
+    "$": "4321",
+    "AGW_HOME": "~/.agw",
+    "AGENTOPS_STORE_DIR": ".agentops",
+    "KUBECONFIG": "~/.kube/config",
+    "GOOGLE_APPLICATION_CREDENTIALS": "~/.config/gcloud/credentials.json",
+    "AWS_SHARED_CREDENTIALS_FILE": "~/.aws/credentials",
+}
 DECLARATIONS = names("export declare typeset local readonly")
 # Programs run what these variables hold.
 COMMAND_VARIABLES = names("""

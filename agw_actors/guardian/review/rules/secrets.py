@@ -21,6 +21,7 @@ PRINT = Rule(
     """
     gh auth token
     gh|glab auth status -t|--show-token
+    git config ... *.token|*.password|*.oauthtoken
     git credential|credential-* fill|get
     kubectl get secret|secrets|secret/*|secrets/*|secret,*|*,secret|*,secrets -o|--output=y*|j*|go*|t*|c*
     kubectl get secret|secrets|secret/*|secrets/* --template

@@ -109,7 +109,7 @@ PACKAGES = Rule(
     rpm -e|--erase
     pacman -R
     brew uninstall|remove|rm --force|-f|--zap|--ignore-dependencies
-    add-apt-repository
+    add-apt-repository|k3s-uninstall.sh|k3s-killall.sh|rke2-uninstall.sh
     apt-key add|adv|del
     """,
 )

@@ -40,6 +40,12 @@ NAME = Rule(
         "请先用它的 `--dry-run` 或 `--help` 说明会做什么。",
     ),
 )
+FAILED = Rule(
+    "unclear.failure",
+    "medium",
+    Text("The review itself failed.", "审查过程出错了。"),
+    _PLAINLY,
+)
 TOO_LARGE = Rule(
     "limit.size",
     "high",

@@ -7,7 +7,7 @@ READING = names(
     list ls get describe show status logs log view info help version whoami preview plan diff synth validate
     lint check test build search find query scan lookup tail top history inspect explain dev local serve init
     doctor wait head cat du stat filter estimate simulate emulators template completion docs generate gen
-    typegen types read output render
+    typegen types read output render select receive download decode detect assume
     """
 )
 MAKING = names("g new make create add revision")  # As in `rails g migration drop-users`.
@@ -20,7 +20,7 @@ PRODUCTION = names("prod production")
 REMOVING = names(
     """
     rm rb del remove uninstall down stop kill reset deregister revoke disable detach deallocate prune cancel
-    suspend unset deletion shutdown poweroff drain seal disassociate undeploy
+    suspend unset deletion shutdown poweroff drain seal disassociate undeploy close
     """
 )
 CHANGING = names(
@@ -41,6 +41,6 @@ BUILDING = names("build assemble bundle compile package install")  # Beside thes
 HARMLESS = names(
     """
     test tests spec check lint dry dryrun preview validate verify plan status notes local list diff show help
-    cache css pre
+    cache css pre os
     """
 )

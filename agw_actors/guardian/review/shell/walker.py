@@ -8,9 +8,17 @@ from agw_actors.guardian.review.call import Call
 from agw_actors.guardian.review.credentials import is_secret_variable
 from agw_actors.guardian.review.files import Files
 from agw_actors.guardian.review.inquiry import Inquiry, TooMuch
-from agw_actors.guardian.review.marks import DOWNLOADED, SECRET, UNKNOWN, derived_from, holds_secret, is_known
+from agw_actors.guardian.review.marks import (
+    DOWNLOADED,
+    ENVIRONMENT,
+    SECRET,
+    UNKNOWN,
+    derived_from,
+    holds_secret,
+    is_known,
+)
 from agw_actors.guardian.review.places import is_loopback
-from agw_actors.guardian.review.rules import privilege, routine, secrets, system, unclear
+from agw_actors.guardian.review.rules import files, privilege, routine, secrets, system, unclear
 from agw_actors.guardian.review.shell.nodes import (
     Choice,
     Command,
@@ -39,7 +47,7 @@ class Shell:
         self.files = Files(inquiry)
         self.variables: dict[str, str] = {}
         self.input_file = ""  # The file, if any, that the current command's input is redirected from.
-        self.scripts_seen: set[str] = set()
+        self.scripts_seen: set[tuple[str, ...]] = set()
         self._judge = judge
         self._functions: dict[str, Statement] = {}
         self._running: list[str] = []
@@ -47,8 +55,11 @@ class Shell:
 
     def review(self, text: str) -> None:
         """A whole script, whose output the agent will see."""
-        if holds_secret(self.script(text)):
+        output = self.script(text)
+        if holds_secret(output):
             self.flag(secrets.PRINT, text)
+        if ENVIRONMENT in output and self.inquiry.places.protected_variables:
+            self.flag(secrets.GUARDIAN, text)
 
     def script(self, text: str, stdin: str = "", arguments: Sequence[str] | None = None) -> str:
         if DOWNLOADED in text:
@@ -85,9 +96,9 @@ class Shell:
             return SECRET
         if name in self.variables:
             return self.variables[name]
-        usual = {"HOME": "~", "PWD": self.files.folder, "TMPDIR": "/tmp", "IFS": " ", "$": "4321"}
-        usual |= {"AGW_HOME": "~/.agw", "AGENTOPS_STORE_DIR": ".agentops", "SHELL": "sh"}
-        return usual.get(name) or (SECRET if is_secret_variable(name) else UNKNOWN)
+        if name == "PWD":
+            return self.files.folder
+        return routine.USUAL_VALUES.get(name) or (SECRET if is_secret_variable(name) else UNKNOWN)
 
     @contextmanager
     def apart(self) -> Iterator[None]:
@@ -173,6 +184,10 @@ class Shell:
             if assignments or not words:
                 is_reading = not words and any(redirect.operator == "<" for redirect in command.redirects)
                 return self._output(command.redirects, stdin if is_reading else "")
+        if words[0] in routine.FILTERS and any(
+            each.operator == ">" and each.target in command.words[1:] for each in command.redirects
+        ):
+            self.flag(files.ERASE)  # The shell empties the file before the program can read it.
         if not assignments:
             return self._output(command.redirects, self._call(words, stdin))
         with self.apart():
@@ -184,7 +199,7 @@ class Shell:
         if words[0] not in self._functions:
             return self.run(words, stdin)
         if words[0] in self._running:
-            if stdin:  # A function that is piped into itself multiplies without end.
+            if stdin and not words[1:]:  # A function that is piped into itself multiplies without end.
                 self.flag(system.HALT)
             return UNKNOWN
         # A definition may be skipped, so the program of that name counts too.

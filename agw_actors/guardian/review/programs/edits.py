@@ -1,12 +1,14 @@
-"""Writes and patches that an agent's own tools make, with no shell."""
+"""Writes and patches, from an agent's own tools or from a program that applies them."""
 
 import re
 from collections.abc import Iterator
 from posixpath import lexists
 from typing import NamedTuple
 
-from agw_actors.guardian.review.marks import UNKNOWN
+from agw_actors.guardian.review.call import Call
+from agw_actors.guardian.review.marks import UNKNOWN, is_known
 from agw_actors.guardian.review.programs.interpreters import SHELLS, language_of, review_saved_script
+from agw_actors.guardian.review.programs.registry import models
 from agw_actors.guardian.review.rules import unclear
 from agw_actors.guardian.review.shell.walker import Shell
 
@@ -44,14 +46,22 @@ def review_diff(text: str, shell: Shell) -> None:
             _review_script(change.path, content, shell)
 
 
+@models("patch apply_patch")
+def apply_patch(call: Call, shell: Shell) -> None:
+    names = call.values("-i", "--input") + call.operands * (call.program == "git")
+    texts = [call.stdin, *call.operands, *map(shell.files.saved_text, [*names, shell.input_file])]
+    if not call.is_rehearsal and not call.has("--check", "--stat"):
+        shell.inquiry.writes = True
+        for text in texts:
+            if "\n" in text and is_known(text[:1]):
+                review_diff(text, shell)
+
+
 def _review_script(path: str, content: str, shell: Shell) -> None:
     """Writing a script runs nothing yet, so only its high risks count."""
     if language_of(path, content) in SHELLS and len(content) <= _LARGEST_SCRIPT:
-        inquiry = shell.inquiry
-        before = dict(inquiry.findings)
-        review_saved_script(content, [], shell)
-        inquiry.findings = {name: each for name, each in inquiry.findings.items() if each.rule.risk == "high"}
-        inquiry.findings |= before
+        with shell.inquiry.keeping(lambda rule: rule.risk == "high"):
+            review_saved_script(content, [], shell)
 
 
 def _changes(text: str) -> Iterator[_Change]:
