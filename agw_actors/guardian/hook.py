@@ -17,7 +17,7 @@ _CONTENT_KEYS = ("content", "new_string", "new_source")
 
 def main() -> None:
     """Prints nothing for routine work: an `allow` would skip the host's own questions."""
-    gc.disable()  # The process is short, and collecting would take a tenth of it.
+    gc.disable()  # The process is short, so collecting garbage would only delay it.
     can_ask = False
     try:
         request = _read_request()
@@ -32,7 +32,7 @@ def main() -> None:
             reason += "\nIf this is really wanted, ask the user to do it."
         answer = {"permissionDecision": decision, "permissionDecisionReason": reason}
         print(json.dumps({"hookSpecificOutput": {"hookEventName": "PreToolUse", **answer}}))
-    gc.freeze()
+    gc.freeze()  # Or Python would collect once more as it exits.
 
 
 def _read_request() -> dict[str, Any]:

@@ -82,6 +82,8 @@ class Files:
                 self._inquiry.flag(files.DATA)
             if not content.strip() and place.name not in paths.EMPTY_BY_NATURE:
                 self._inquiry.flag(files.ERASE)
+        if append and content == UNKNOWN and place.path not in self.written and lexists(place.path):
+            return  # After an edit, what is on disk says more than nothing.
         before = self.written.get(place.path, "") if append else ""
         self._inquiry.spend(len(before) // 100)
         self.written[place.path] = before + content

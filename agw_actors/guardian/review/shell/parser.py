@@ -26,6 +26,7 @@ from agw_actors.guardian.review.shell.nodes import (
 _BASH = Language(tree_sitter_bash.language())
 _MENDING_ROUNDS = 4
 _CHUNK = 256
+_MOST_PIPES = 1000
 _PARSING_SECONDS = 1.0
 _REDIRECTS = {"file_redirect", "heredoc_redirect", "herestring_redirect"}
 _BRANCHES = {"if_statement", "elif_clause", "else_clause", "case_statement", "case_item", "while_statement"}
@@ -37,6 +38,8 @@ _IN_TEXT = r"\\([$`\\\n])|`((?:[^`\\]|\\.)*+)`|\$(\w+)|\$\{(\w+)\}|\$\("
 def parse(text: str) -> tuple[Statement, bool]:
     """The script as far as it could be read, and whether that was all of it."""
     source = text.encode(errors="replace")
+    if source.count(b"|") > _MOST_PIPES and _count_pipes(source) > _MOST_PIPES:
+        raise TooMuch
     for _ in range(_MENDING_ROUNDS):
         root = _tree_of(source)
         reader = _Reader(source)
@@ -46,6 +49,16 @@ def parse(text: str) -> tuple[Statement, bool]:
         cuts = [0, *sorted(reader.missed_ends), len(source)]
         source = b";".join(source[start:end] for start, end in pairwise(cuts))
     return script, False
+
+
+def _count_pipes(source: bytes) -> int:
+    """After an error, tree-sitter takes memory by the square of the pipes. Semicolons are harmless."""
+    count, nodes = 0, [_tree_of(re.sub(rb"(?<!\|)\|(?!\|)", b";", source))]
+    while nodes:
+        node = nodes.pop()
+        count += node.type.startswith(";") and source[node.start_byte : node.start_byte + 1] == b"|"
+        nodes += node.children
+    return count
 
 
 def _tree_of(source: bytes) -> Node:
