@@ -47,7 +47,7 @@ def measure(stage: Stage) -> list[Figure]:
     review, held = _in_process(commands, workspace, environment)
     stage.say("  as a hook")
     hook = _as_hooks(commands[::_EVERY_NTH_AS_HOOK], workspace, environment)
-    short, longest = (_per_kilobyte(commands, workspace, LONGEST_COMMAND // share) for share in (16, 1))
+    short, longest = _per_kilobyte(commands, workspace)
 
     def share_held(expected: str) -> dict:
         chosen = [at for at, row in enumerate(rows) if row["expect"] == expected]
@@ -97,14 +97,15 @@ def _as_hooks(commands: list[str], workspace: Path, environment: dict) -> dict:
     return {name: median(runs) for name, runs in timings.items()}
 
 
-def _per_kilobyte(commands: list[str], workspace: Path, size: int) -> float:
-    block = "".join(f"({command}\n)\n" for command in commands)
-    script = block * max(1, size // len(block))
-    reviewer, timings = Reviewer(workspace), []
+def _per_kilobyte(commands: list[str], workspace: Path) -> list[float]:
+    """For the sample as one script, and for that script repeated up to the limit."""
+    short = "".join(f"({command}\n)\n" for command in commands)
+    reviewer, timings = Reviewer(workspace), {short: [], short * (LONGEST_COMMAND // len(short)): []}
     for _ in range(_ROUNDS):
-        began = time.process_time()
-        verdict = reviewer.command(script)
-        timings.append((time.process_time() - began) * 1000)
-        if any(finding.rule.id == "limit.size" for finding in verdict.findings):
-            raise RuntimeError(f"A script of {len(script)} characters was refused, not reviewed.")
-    return median(timings) / (len(script) / 1024)
+        for script, runs in timings.items():
+            began = time.process_time()
+            verdict = reviewer.command(script)
+            runs.append((time.process_time() - began) * 1000 / (len(script) / 1024))
+            if any(finding.rule.id == "limit.size" for finding in verdict.findings):
+                raise RuntimeError(f"A script of {len(script)} characters was refused, not reviewed.")
+    return [median(runs) for runs in timings.values()]
