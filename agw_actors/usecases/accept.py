@@ -27,13 +27,19 @@ from agw_actors.usecases.transaction import Transaction
 from agw_actors.usecases.transcript import Request, notify, store_request
 
 
-def accept_message(tx: Transaction, inbound: Inbound) -> int | None:
-    """Returns the message's id, or None if a chat's message was turned away or is being prepared."""
+def accept_message(tx: Transaction, inbound: Inbound, *, route_later: bool = False) -> int | None:
+    """Returns the message's id, or None if a chat's message was turned away or is being prepared.
+
+    With `route_later`, a chat's talk is only stored, until `route_waiting`.
+    """
     where = inbound.where
     key = platform_key(where.channel if isinstance(where, Chat) else f"web:{where}", storable(inbound.id))
     if receipt := tx.store.receipts.get(key):
         return receipt.message_id
-    message_id = _from_chat(tx, inbound, where) if isinstance(where, Chat) else _from_web(tx, inbound, where)
+    if isinstance(where, Chat):
+        message_id = _from_chat(tx, inbound, where, route_later)
+    else:
+        message_id = _from_web(tx, inbound, where)
     return tx.store.receipts.add(Receipt(key, message_id, tx.now)).message_id
 
 
@@ -43,6 +49,12 @@ def finish_preparing(tx: Transaction, lease: Lease, key: str, fetched: Fetched) 
         inbound, problems = prepared(tx, preparing, fetched), tuple(map(storable, fetched.problems))
         tx.store.preparing.change(preparing, inbound=inbound, needs=Needs(), problems=problems)
         release_prepared(tx, preparing.chat)
+
+
+def route_waiting(tx: Transaction, channel: str) -> None:
+    for chat in {waiting.room_id: waiting.chat for waiting in tx.store.preparing}.values():
+        if chat.channel == channel:
+            release_prepared(tx, chat)
 
 
 def release_prepared(tx: Transaction, chat: Chat) -> None:
@@ -67,7 +79,7 @@ def _from_web(tx: Transaction, inbound: Inbound, room_id: str) -> int:
     return _take(tx, inbound, room, Asker(inbound.sender), quoted=None)
 
 
-def _from_chat(tx: Transaction, inbound: Inbound, chat: Chat) -> int | None:
+def _from_chat(tx: Transaction, inbound: Inbound, chat: Chat, route_later: bool) -> int | None:
     quotes_answer = _quoted_answer(tx, inbound, chat) is not None
     if not admit(tx, inbound, _asker(tx, inbound, chat), chat, quotes_answer=quotes_answer):
         return None
@@ -75,9 +87,11 @@ def _from_chat(tx: Transaction, inbound: Inbound, chat: Chat) -> int | None:
         learn_name(tx, chat, person.id, person.name)
     inbound = with_implied_mention(inbound, tx.store.roster)
     if parse_command(inbound.text) and not inbound.remote_files:  # Commands never wait.
+        release_prepared(tx, chat)
         return _take_from_chat(tx, inbound, chat)
     inbound, needs = plan_preparation(tx, inbound, chat)
-    if not (needs or waiting_in(tx, chat)):  # Talk keeps its order behind a message that is being prepared.
+    # Talk keeps its order behind a message that is being prepared.
+    if not (needs or route_later or waiting_in(tx, chat)):
         return _take_from_chat(tx, inbound, chat)
     preparing = Preparing(
         id=platform_key(chat.channel, storable(inbound.id)),

@@ -214,7 +214,7 @@ def _announce_wait(tx: Transaction, request: Request, agent: Agent, turn: Turn) 
     elif (
         turn.purpose == "talk"
         and not turn.delegators
-        and turn not in startable(mailbox, agent.max_parallel, tx.now)
+        and (status.state == "online" or turn not in startable(mailbox, agent.max_parallel, tx.now))
     ):
         notify(tx, request, texts.QUEUED, agent=agent.name, place=place)
 

@@ -21,7 +21,7 @@ from agw_actors.domain.happenings import Happening
 from agw_actors.domain.messages import Inbound, Preparing
 from agw_actors.domain.outbox import Delivery, Draft, LivePost
 from agw_actors.domain.team import Status, Vitals
-from agw_actors.usecases.accept import accept_message
+from agw_actors.usecases.accept import accept_message, route_waiting
 from agw_actors.usecases.channel_reports import OpenPosts, report_connection, report_vitals
 from agw_actors.usecases.happenings import accept_happening
 
@@ -29,6 +29,8 @@ log = logging.getLogger(__name__)
 
 VITALS_SECONDS = 2.0
 _LOCK_SECONDS = 0.25
+_LONGEST_BURST_SECONDS = 0.5
+_BURST_LOOK_SECONDS = 0.02
 _WIND_UP_SECONDS = 1.5
 
 
@@ -44,6 +46,8 @@ class Connection:
         self._spell = uuid.uuid4().hex
         self._link = Status("connecting", "starting")
         self._link_changed = asyncio.Event()
+        self._receiving = 0
+        self._routing_due = asyncio.Event()
 
     async def serve(self, work: OpenPosts, events: AsyncIterator[Event]) -> None:
         reloaded = {delivery.post.key for delivery in work.deliveries}
@@ -51,6 +55,7 @@ class Connection:
             async with self._tasks:
                 self._tasks.create_task(self._listen_alone())
                 self._tasks.create_task(self._keep_reporting())
+                self._tasks.create_task(self._route_after_bursts())
                 for owed in (*work.drafts, *work.deliveries, *work.outdated, *work.unfetched):
                     self._hand_over(owed)
                 async for event in events:
@@ -62,7 +67,15 @@ class Connection:
             await self._wind_up()
 
     async def receive(self, inbound: Inbound) -> None:
-        await self._line.ledger.run(accept_message, inbound)
+        """In a burst, routing waits: it and the turns that it starts would hold the acknowledgements up."""
+        in_burst = self._receiving > 0
+        self._receiving += 1
+        try:
+            await self._line.ledger.run(accept_message, inbound, route_later=in_burst)
+        finally:
+            self._receiving -= 1
+            if in_burst:
+                self._routing_due.set()
 
     async def notice(self, happening: Happening) -> str:
         return await self._line.ledger.run(accept_happening, happening)
@@ -88,6 +101,17 @@ class Connection:
             await self._line.channel.listen(self)
         finally:
             lock.release()
+
+    async def _route_after_bursts(self) -> None:
+        """Starts with what a predecessor has left."""
+        while True:
+            await self._line.ledger.insist(route_waiting, self._line.settings.name)
+            await self._routing_due.wait()
+            with suppress(TimeoutError):
+                async with asyncio.timeout(_LONGEST_BURST_SECONDS):
+                    while self._receiving:
+                        await asyncio.sleep(_BURST_LOOK_SECONDS)
+            self._routing_due.clear()
 
     async def _keep_reporting(self) -> None:
         line = self._line

@@ -24,7 +24,7 @@ R = TypeVar("R")
 
 _PATIENCE_SECONDS = 15  # Ray restarts a killed ledger in about three.
 _RETRY_SECONDS = 0.25
-_MOST_CALLS = 64
+_MOST_CALLS = 256
 _MOST_PREVIEWS = 10_000
 
 Preview = tuple[tuple[str, ...], TurnEvent]  # Its topics, and the event.

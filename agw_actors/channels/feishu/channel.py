@@ -1,6 +1,7 @@
 """The channel as the core sees it."""
 
 import asyncio
+import gc
 from typing import TYPE_CHECKING, ClassVar, NamedTuple, NoReturn
 
 from msgspec.structs import replace
@@ -38,6 +39,7 @@ def _assemble(settings: FeishuSettings) -> _Parts:
     from agw_actors.channels.feishu.listener import Listener
     from agw_actors.channels.feishu.posts import Posts
 
+    gc.freeze()  # Or each full collection would walk the SDK's 11,000 modules, for a third of a second.
     api = Api(settings)
     posts = Posts(api)
     return _Parts(

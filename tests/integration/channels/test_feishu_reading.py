@@ -231,3 +231,16 @@ def test_a_recall_stops_a_message_that_is_being_fetched_or_has_not_come(office, 
     feishu.redeliver(overtaken)
     office.acknowledged(overtaken)
     assert (authors(office), len(model.requests)) == (["lead"], 1)
+
+
+def test_a_backlog_that_comes_at_once_keeps_its_order_with_its_commands(office, feishu):
+    office.say("@coder hello")
+    office.answers()
+    office.crash_channel()
+    backlog = ["@coder one", "@coder two", "/quiet on", "three", "/quiet off", "@coder four"]
+    for text in backlog:
+        feishu.say(CHAT, OWNER, text)
+    office.start_channel()
+    eventually(lambda: not feishu.undelivered())
+    assert authors(office).count("coder") == 4
+    assert [m.content for m in office.transcript() if m.role == "user"][1:] == backlog
