@@ -7,6 +7,7 @@ import sys
 from tests.benchmarks.report import print_report
 from tests.benchmarks.sections import (
     backends,
+    feishu,
     first_token,
     footprint,
     guardian,
@@ -26,6 +27,7 @@ SECTIONS = {
     "history": history.measure,
     "hand-off": hand_off.measure,
     "backends": backends.measure,
+    "feishu": feishu.measure,
     "footprint": footprint.measure,
     "guardian": guardian.measure,
 }

@@ -11,6 +11,7 @@ MANY_CARDS = Target("Hand-off, beside those cards over alone", required=at_most(
 START = Target("Start to ready, times bare", goal=at_most(1.3))
 IDLE_MEMORY = Target("Idle memory, times bare", goal=at_most(1.2))
 FURTHER_AGENT = Target("Each further agent (MB)", goal=at_most(70))
+ACKNOWLEDGEMENT = Target("Feishu acknowledgement in a burst, p99 (ms)", required=under(300))
 REVIEW = Target("Review, times faster than cc-safety-net", required=at_least(5))
 HOOK = Target("Hook process, over cc-safety-net's", required=under(1))
 LONG_SCRIPT = Target("Review of each KB, longest script over short", required=at_most(1.5), goal=at_most(1.1))
