@@ -8,7 +8,7 @@ from typing import ClassVar, Protocol, runtime_checkable
 from msgspec import Struct
 
 from agw_actors.domain.prompts import Prompt, Utterance
-from agw_actors.domain.stream import Ask, BackendEvent
+from agw_actors.domain.stream import Ask, BackendEvent, Usage
 from agw_actors.domain.team import Agent, Traits
 
 
@@ -108,6 +108,12 @@ class ShowsSessions(Protocol):
     async def history(self, session_id: str) -> list[Utterance]: ...
 
     async def delete_session(self, session_id: str) -> None: ...
+
+
+@runtime_checkable
+class MetersLate(Protocol):
+    async def usage_of(self, attempt: Attempt) -> Usage:
+        """Asked once the answer is stored, if its `End` had none. The session's next turn may have begun."""
 
 
 @runtime_checkable

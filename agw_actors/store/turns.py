@@ -3,6 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection
 
+from msgspec.structs import replace
+
 from agw_actors.domain.turns import Turn
 from agw_actors.store.database import Database
 from agw_actors.store.table import LiveTable
@@ -25,6 +27,10 @@ class Turns(LiveTable[Turn]):
     def add(self, row: Turn) -> Turn:
         self._index(row)
         return super().add(row)
+
+    def amend_ended(self, turn_id: int, **fields: object) -> None:
+        for turn in self.select("WHERE id = ? AND ended_at IS NOT NULL", turn_id):
+            self._record(turn, replace(turn, **fields))
 
     def mailbox(self, agent: str) -> Collection[Turn]:
         """The agent's open turns, oldest first."""

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from msgspec import Struct
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
 from agw_actors.domain import texts
 from agw_actors.domain.errors import Superseded
@@ -23,9 +23,9 @@ from agw_actors.usecases.question_states import close_questions_of
 from agw_actors.usecases.questions import decision_on, park_turn, raise_question, withdraw_question
 from agw_actors.usecases.transaction import Transaction
 from agw_actors.usecases.transcript import Request, notify, store_answer
+from agw_actors.usecases.usage import believable
 
 _SILENT_TURNS_PER_SESSION = 2
-_BEYOND_BELIEF = 10**15
 
 
 class Claim(Struct, frozen=True):
@@ -130,8 +130,7 @@ def finish_turn(tx: Transaction, claim: Claim, result: Result) -> None:
     if turn is None:
         return
     end, request = result.end, Request.behind(tx, turn)
-    usage = {name: value for name, value in asdict(end.usage).items() if 0 <= (value or 0) < _BEYOND_BELIEF}
-    measures = {"first_token_at": result.first_token_at, **usage}
+    measures = {"first_token_at": result.first_token_at, **believable(end.usage)}
     cause = _why_failed(tx, request, result)
     if turn.state == "stopping":
         mailboxes.end_turn(tx, turn, "cancelled", **measures)

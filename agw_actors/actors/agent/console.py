@@ -111,7 +111,8 @@ class Console:
             ) as events:
                 async for event in events:
                     if isinstance(event, End):
-                        end = End(event.outcome, event.text, link.cause(event.error), event.usage)
+                        usage = await link.late_usage(attempt, event) or event.usage
+                        end = End(event.outcome, event.text, link.cause(event.error), usage)
                     elif isinstance(event, Settled):
                         self._asks.pop(event.ask_id, None)
                     elif not isinstance(event, Alive | File):

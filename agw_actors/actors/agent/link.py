@@ -10,11 +10,11 @@ from urllib.parse import urlsplit
 
 from msgspec import Struct
 
-from agw_actors.backends.protocol import Attempt, Backend, BackendError, Doubts, Host, Unreachable
+from agw_actors.backends.protocol import Attempt, Backend, BackendError, Doubts, Host, MetersLate, Unreachable
 from agw_actors.backends.registry import backend_type, traits_of
 from agw_actors.domain.errors import Invalid, Refused
 from agw_actors.domain.prompts import Prompt
-from agw_actors.domain.stream import BackendEvent
+from agw_actors.domain.stream import BackendEvent, End, Usage
 from agw_actors.domain.team import Agent, Status, Traits
 from agw_actors.settings.environment import for_programs
 from agw_actors.settings.home import Home
@@ -98,6 +98,12 @@ class Link:
                 await self.backend.abort(attempt)
         except Exception as error:
             log.warning("The backend could not be told to stop: %s", self.cause(error))
+
+    async def late_usage(self, attempt: Attempt, end: End) -> Usage | None:
+        if isinstance(self.backend, MetersLate) and end.outcome == "completed" and end.usage == Usage():
+            with suppress(BackendError, TimeoutError):
+                return await asyncio.wait_for(self.backend.usage_of(attempt), _PROBE_SECONDS)
+        return None
 
     def cause(self, error: Exception | str) -> str:
         """Short, and free of secrets."""

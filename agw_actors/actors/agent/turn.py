@@ -31,6 +31,7 @@ from agw_actors.domain.stream import Ask, BackendEvent, End, File, Reasoning, Se
 from agw_actors.store.tables import Lease
 from agw_actors.usecases import agent_reports
 from agw_actors.usecases.agent_reports import Claim, Result, Setback
+from agw_actors.usecases.usage import report_usage
 
 log = logging.getLogger(__name__)
 
@@ -82,6 +83,8 @@ class TurnRun:
         except RuntimeError as error:  # A fault of AGW's own. Crashing would send the prompt again.
             failure = Result(End("failed", error=f"its answer could not be stored: {error}"), used_tools=True)
             await self._ledger.insist(agent_reports.finish_turn, self._claim, failure)
+        if usage := await self.link.late_usage(self._attempt, report.end):
+            await self._ledger.insist(report_usage, self._claim.turn_id, usage)
 
     def decide(self, decision: Decision) -> None:
         self._waiting.decide(decision)

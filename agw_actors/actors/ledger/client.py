@@ -5,15 +5,13 @@ import logging
 import uuid
 from collections.abc import AsyncGenerator, Callable
 from contextlib import suppress
-from itertools import groupby
 from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from agw_actors.actors.ledger.batches import Batcher
 from agw_actors.domain.errors import Unavailable
-from agw_actors.domain.events import Addressed, Event, TurnEvent
+from agw_actors.domain.events import Addressed, Event
 from agw_actors.store.database import Database
 from agw_actors.usecases.transaction import Transaction
 
@@ -26,8 +24,6 @@ _PATIENCE_SECONDS = 15  # Ray restarts a killed ledger in about three.
 _RETRY_SECONDS = 0.25
 _MOST_CALLS = 256
 _MOST_PREVIEWS = 10_000
-
-Preview = tuple[tuple[str, ...], TurnEvent]  # Its topics, and the event.
 
 
 class Call(Struct, frozen=True):
@@ -82,9 +78,13 @@ class LedgerClient:
         result: R = await _patiently(self._port.read, Call(query, args, kwargs))
         return result
 
-    def preview(self, topics: tuple[str, ...], event: TurnEvent) -> asyncio.Future[None]:
-        """The future tells when it has been published, or lost."""
-        return self._previews.submit((topics, event))
+    def preview(self, previews: list[Addressed]) -> asyncio.Future[None]:
+        """The future tells when they have been published, or lost."""
+        return self._previews.submit(previews)
+
+    def preview_with_next_commit(self, previews: list[Addressed]) -> None:
+        """They are published before the events of any later use case, and cost no call of their own."""
+        self._calls.submit(Call(_relay, (previews,), {}))
 
     async def follow(self, topic: str) -> AsyncGenerator[list[Event], None]:
         """Starts with `Missed`. While the ledger answers, a list comes every few seconds, if only empty."""
@@ -99,12 +99,10 @@ class LedgerClient:
         results: list[Any] = await _patiently(self._port.commit, calls)
         return results
 
-    async def _publish(self, previews: list[Preview]) -> list[None]:
+    async def _publish(self, batches: list[list[Addressed]]) -> list[None]:
         with suppress(ConnectionError):
-            await self._port.publish(
-                [(topic, event) for topics, event in _merged(previews) for topic in topics]
-            )
-        return [None] * len(previews)
+            await self._port.publish([preview for previews in batches for preview in previews])
+        return [None] * len(batches)
 
 
 async def _patiently(method: Callable[[Any], Any], argument: object) -> Any:
@@ -118,14 +116,5 @@ async def _patiently(method: Callable[[Any], Any], argument: object) -> Any:
         raise Unavailable("The ledger does not answer.") from None
 
 
-def _merged(previews: list[Preview]) -> list[Preview]:
-    """Joins each turn's neighbouring deltas."""
-    merged: list[Preview] = []
-    by_turn = sorted(previews, key=lambda preview: preview[1].turn_id)
-    for (_, kind), group in groupby(by_turn, lambda preview: (preview[1].turn_id, preview[1].kind)):
-        run = list(group)
-        if kind in ("text", "reasoning"):
-            topics, first = run[0]
-            run = [(topics, replace(first, text="".join(event.text or "" for _, event in run)))]
-        merged += run
-    return merged
+def _relay(tx: Transaction, previews: list[Addressed]) -> None:
+    tx.events += previews

@@ -51,9 +51,6 @@ class Api:
         if not (await self._call("sessions.describe", wire.Description, key=key)).session:
             raise SessionGone("OpenClaw no longer has the session")
 
-    async def watch_history(self, key: str) -> None:
-        await self._call("sessions.messages.subscribe", object, key=key)
-
     async def sessions(self) -> list[wire.Session]:
         return (await self._call("sessions.list", wire.Sessions)).sessions
 

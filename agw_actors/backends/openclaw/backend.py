@@ -2,10 +2,11 @@ from collections.abc import AsyncGenerator
 from typing import ClassVar
 
 from agw_actors.backends.openclaw.api import Api
+from agw_actors.backends.openclaw.connection import Inbox
 from agw_actors.backends.openclaw.turn import Turn
 from agw_actors.backends.protocol import Attempt, BackendError, ConnectionLost, Host, Session, Unreachable
 from agw_actors.domain.prompts import Prompt, Utterance
-from agw_actors.domain.stream import Ask, BackendEvent
+from agw_actors.domain.stream import Ask, BackendEvent, Usage
 from agw_actors.domain.team import Agent, Traits
 
 
@@ -37,7 +38,6 @@ class OpenClawBackend:
 
     async def run(self, attempt: Attempt, prompt: Prompt) -> AsyncGenerator[BackendEvent, None]:
         await self._api.check_session(attempt.session_id)
-        await self._api.watch_history(attempt.session_id)
         with (await self._api.connection()).listen(attempt.session_id) as inbox:
             await self._api.send(attempt, prompt)
             try:
@@ -51,6 +51,9 @@ class OpenClawBackend:
         with (await self._api.connection()).listen(attempt.session_id) as inbox:
             async for event in Turn(self._api, attempt, inbox).rejoin():
                 yield event
+
+    async def usage_of(self, attempt: Attempt) -> Usage:
+        return await Turn(self._api, attempt, Inbox()).usage()
 
     async def abort(self, attempt: Attempt) -> None:
         await self._api.abort(attempt.session_id)

@@ -1,6 +1,7 @@
 """How a turn ended, read from its last event or from what OpenClaw stored."""
 
 import re
+from itertools import takewhile
 
 from agw_actors.backends.http import excerpt
 from agw_actors.backends.openclaw import wire
@@ -8,6 +9,7 @@ from agw_actors.backends.protocol import Interrupted
 from agw_actors.domain.stream import End, Usage
 
 _MEDIA_LINE = re.compile(r"^[ \t]*MEDIA:.*\n?", re.MULTILINE)
+_PROMPT_KEY = re.compile(r"[0-9a-f]{32}:user")
 _NO_REASON = "OpenClaw gave no reason"
 
 
@@ -15,7 +17,8 @@ def replies_to(attempt_key: str, history: wire.History) -> list[wire.Message] | 
     """None if the prompt is not there. They go by position, since a resumed run has another id."""
     for index, message in enumerate(history.messages):
         if message.idempotency_key == f"{attempt_key}:user":
-            return [reply for reply in history.messages[index:] if reply.role == "assistant"]
+            turn = takewhile(lambda later: not _is_prompt(later), history.messages[index + 1 :])
+            return [reply for reply in turn if reply.role == "assistant"]
     return None
 
 
@@ -28,6 +31,17 @@ def announced(event: wire.Event) -> End | None:
         case wire.Chat(state="error"):
             return End("failed", error=excerpt(event.error_message) or _NO_REASON)
     return None
+
+
+def ends_plainly(event: wire.Event) -> bool:
+    """Whether it tells that the run is ending with no tool used and no file named."""
+    match event:
+        case wire.Activity(
+            stream="lifecycle",
+            data={"terminalReply": {"text": str(text)}, "terminalReceipt": {"successfulToolNames": []}},
+        ):
+            return not _MEDIA_LINE.search(text)
+    return False
 
 
 def stored(session: wire.Session, replies: list[wire.Message]) -> End:
@@ -59,7 +73,6 @@ def awaits_files(replies: list[wire.Message]) -> bool:
     return any(_MEDIA_LINE.search(reply.text) for reply in replies[-1:])
 
 
-def is_plain_answer(replies: list[wire.Message]) -> bool:
-    """One step, with no tool before it and no file after it."""
-    is_one_step = [reply.stop_reason for reply in replies] == ["stop"]
-    return is_one_step and not (awaits_files(replies) or artifact_ids(replies))
+def _is_prompt(message: wire.Message) -> bool:
+    """Of AGW's. OpenClaw adds a user message of its own when it resumes a run."""
+    return _PROMPT_KEY.fullmatch(message.idempotency_key) is not None

@@ -11,7 +11,7 @@ from agw_actors.backends.openclaw.api import MOST_MESSAGES, Api
 from agw_actors.backends.openclaw.connection import Inbox
 from agw_actors.backends.openclaw.preview import Preview
 from agw_actors.backends.protocol import Attempt, ConnectionLost, Interrupted, NeverArrived
-from agw_actors.domain.stream import BackendEvent, End
+from agw_actors.domain.stream import BackendEvent, End, Usage
 
 _LOOK_SECONDS = 2.0  # No event names the run that resumes a turn.
 _RESUME_SECONDS = 60.0
@@ -28,11 +28,12 @@ class Turn:
         self._preview = Preview()
         self._run_id = attempt.key
         self._last_active = monotonic()
-        self._heard_all = True
-        self._heard_replies: list[wire.Message] = []
+        self._is_plain = False
+
+    async def usage(self) -> Usage:
+        return outcome.usage((await self._read())[1] or [])
 
     async def rejoin(self) -> AsyncGenerator[BackendEvent, None]:
-        self._heard_all = False
         history, replies = await self._read()
         if replies is None and self._run_id not in (history.session_info.active_run_ids or ()):
             raise NeverArrived("OpenClaw never received the prompt")
@@ -61,11 +62,7 @@ class Turn:
         if not isinstance(event, wire.Approval) and event.run_id != self._run_id:
             return []
         self._last_active = monotonic()
-        match event:
-            case wire.Stored(message=wire.Message(role="assistant") as reply):
-                self._heard_replies.append(reply)
-            case wire.Activity(stream="tool"):  # The step that called it is not announced.
-                self._heard_all = False
+        self._is_plain |= outcome.ends_plainly(event)
         shown = self._preview.hear(event)
         if end := outcome.announced(event):
             shown += await self._conclude(end)
@@ -100,9 +97,9 @@ class Turn:
         return shown
 
     async def _conclude(self, end: End) -> list[BackendEvent]:
-        """Usage and files are only in the history, which takes OpenClaw long to read."""
-        if self._heard_all and outcome.is_plain_answer(self._heard_replies):
-            return [replace(end, usage=outcome.usage(self._heard_replies))]
+        """Usage and files are only in the history, which takes long to read just after a turn."""
+        if self._is_plain:
+            return [end]
         deadline = monotonic() + _FILES_SECONDS
         while outcome.awaits_files(replies := (await self._read())[1] or []) and monotonic() < deadline:
             await asyncio.sleep(_FILES_LOOK_SECONDS)

@@ -148,14 +148,6 @@ class Activity(Shape, frozen=True):
     data: dict[str, Any] = field(default_factory=dict)
 
 
-class Stored(Shape, frozen=True):
-    """A message has been added to the session's history."""
-
-    message: Message
-    session_key: str = ""
-    run_id: str | None = None
-
-
 class Command(Shape, frozen=True):
     command: str = ""
     session_key: str | None = None
@@ -177,13 +169,8 @@ class Approval(Shape, frozen=True):
         return Ask(self.id, "permission", self.request.command, seconds=seconds)
 
 
-Event = Chat | Activity | Stored | Approval
-_EVENTS: dict[str, type[Event]] = {
-    "chat": Chat,
-    "agent": Activity,
-    "session.message": Stored,
-    "exec.approval.requested": Approval,
-}
+Event = Chat | Activity | Approval
+_EVENTS: dict[str, type[Event]] = {"chat": Chat, "agent": Activity, "exec.approval.requested": Approval}
 
 
 def parse_event(frame: Frame) -> Event | None:

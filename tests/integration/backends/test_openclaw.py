@@ -37,9 +37,11 @@ def backend(reconnect):
     return reconnect()
 
 
-async def test_a_turn_tells_its_reasoning_and_usage(backend):
-    events = await take_turn(backend, "[[think let me see]] hello")
-    usage = events[-1].usage
+async def test_a_turn_tells_its_reasoning_and_its_own_usage_even_after_the_next(backend):
+    attempt = await first_attempt(backend)
+    events = await collect(backend.run(attempt, prompt("[[think let me see]] hello")))
+    await take_turn(backend, "again", after=attempt)
+    usage = await backend.usage_of(attempt)
     assert streamed(events, Reasoning) == "let me see"
     assert (usage.input_tokens, usage.output_tokens, usage.cost) == (10, 5, pytest.approx(2e-5))
 

@@ -74,3 +74,8 @@ def test_a_stored_turn_counts_as_completed_only_if_its_session_is_done():
 
 def test_usage_that_was_not_reported_is_unknown():
     assert outcome.usage([wire.Message("assistant", "hello")]) == Usage()
+
+
+@pytest.mark.parametrize(("capture", "plain"), [("rejoined", True), ("tool", False), ("failed", False)])
+def test_only_a_run_with_no_tool_ends_without_a_look_at_the_history(capture, plain):
+    assert any(map(outcome.ends_plainly, events(capture))) == plain

@@ -7,6 +7,7 @@ from agw_actors.domain.events import StopTurn
 from agw_actors.domain.stream import End, Usage
 from agw_actors.usecases import agent_reports, tasks, team, web_actions
 from agw_actors.usecases.agent_reports import Result, Setback
+from agw_actors.usecases.usage import report_usage
 from agw_actors.usecases.views import request_result
 from tests.desk import GROUP, MEMBER, OTHER, Desk
 
@@ -266,3 +267,11 @@ def test_whatever_happens_rooms_keep_their_order_and_every_request_ends(tmp_path
         (SELECT request_id FROM messages WHERE role != 'user')"""
     assert desk.sql(unanswered) == []
     desk.writer.close()
+
+
+def test_usage_that_comes_after_the_answer_is_stored_with_its_turn(desk):
+    desk.say("@coder hello")
+    turn = desk.turn_of("coder")
+    desk.answer("coder")
+    desk.run(report_usage, turn.id, Usage(input_tokens=10, output_tokens=-1, cost=0.5))
+    assert desk.sql("SELECT input_tokens, output_tokens, cost FROM turns") == [(10, None, 0.5)]
