@@ -1,6 +1,7 @@
 """Markdown in which an agent's words stay words: no mentions, tags or images that fail a card."""
 
 import re
+from textwrap import dedent
 
 import msgspec
 
@@ -10,6 +11,7 @@ from agw_actors.domain.messages import storable
 _NOTHING_YET = "…"  # Feishu refuses empty content.
 _BREAK = "\N{ZERO WIDTH SPACE}"
 _MENTION = re.compile(r"<(?=[\s/]*at\b)|@(?=_all)", re.IGNORECASE)
+_FENCE_END = re.compile(r" +(?:`{3,}|~{3,})\s*")
 _MARKUP = re.compile(
     r"""
       (?P<kept> (?<![`\\]) (?P<ticks>`++) .+? (?<!`) (?P=ticks) (?!`) | <br\ ?/?> | <https?://[^\s<>]+> )
@@ -27,9 +29,22 @@ def card_text(markdown: str) -> str:
     if not markdown.strip():
         return _NOTHING_YET
     lines, tokens = read_blocks(storable(markdown))
-    fenced = {number for t in tokens if t.type == "fence" and t.map for number in range(*t.map)}
-    escaped = (line if number in fenced else _MARKUP.sub(_escape, line) for number, line in enumerate(lines))
-    return without_mentions("".join(escaped))
+    written, done = [], 0
+    for start, end in (token.map for token in tokens if token.type == "fence" and token.map):
+        written += [*map(_escaped, lines[done:start]), _at_the_margin(lines[start:end])]
+        done = end
+    return without_mentions("".join([*written, *map(_escaped, lines[done:])]))
+
+
+def _at_the_margin(fence: list[str]) -> str:
+    """Spaces before a fence, as in a list item, can break it."""
+    block = "".join(fence)
+    is_closed = len(fence) > 1 and _FENCE_END.fullmatch(fence[-1]) and fence[0].startswith(fence[-1].rstrip())
+    return dedent(block) if is_closed else block
+
+
+def _escaped(line: str) -> str:
+    return _MARKUP.sub(_escape, line)
 
 
 def _escape(markup: re.Match[str]) -> str:

@@ -18,7 +18,7 @@ BREAK = "\N{ZERO WIDTH SPACE}"
         "a < b, <https://example.com>, one<br>two!",
         "`List<T>` and `` `![x](y)` ``",
         "```html\n<b>![x](y)</b>\n```",
-        "- item\n\n  ~~~\n  vec![<T>::new()]\n  ~~~",
+        "- item\n\n  ~~~\n  vec![<T>::new()]",
     ],
 )
 def test_code_and_harmless_markup_are_untouched(text):
@@ -34,6 +34,10 @@ def test_code_and_harmless_markup_are_untouched(text):
         ("![chart](https://example.com/a.png)", "[🖼 chart](https://example.com/a.png)"),
         ("!![a](b) ![c][d]", f"!!{BREAK}[a](b) !{BREAK}[c][d]"),
         ("see ![the chart](attach:out/a.png)", "see 📎 the chart"),
+        (
+            "1. run\n   ```sh\n   if <a>\n     b\n   ```\n2. <i>",
+            "1. run\n```sh\nif <a>\n  b\n```\n2. &#60;i>",
+        ),
         (" \n", "…"),
     ],
 )
