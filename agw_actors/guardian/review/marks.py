@@ -8,9 +8,10 @@ UNKNOWN = "\ue000"
 DOWNLOADED = "\ue001"
 SECRET = "\ue002"
 ENVIRONMENT = "\ue003"  # Every variable, secret or not, as `env` prints them.
+UNCOMMITTED = "\ue004"  # The working tree's changes, as `git diff` prints them.
 
 _ORIGINS = (DOWNLOADED, SECRET, ENVIRONMENT)
-_MARKS = frozenset((UNKNOWN, *_ORIGINS))
+_MARKS = frozenset((UNKNOWN, UNCOMMITTED, *_ORIGINS))
 _ELLIPSES = dict.fromkeys(map(ord, _MARKS), "…")
 
 

@@ -38,7 +38,9 @@ _EVERYDAY_WORDS = names("""
 def review_action(text: str, shell: Shell) -> None:
     first_line = re.sub(_QUOTED, "", text.strip().partition("\n")[0])
     first_word = next(iter(first_line.split()), "")
-    is_program = first_word == first_word.lower() and is_known_program(program_name(first_word.rstrip(";")))
+    # A capital starts a sentence, unless an option follows, as in `Rscript -e`.
+    is_spelled_so = first_word == first_word.lower() or re.match(r"\S+ --?[A-Za-z]", first_line) is not None
+    is_program = is_spelled_so and is_known_program(program_name(first_word.rstrip(";")))
     has_words = re.search(f"{_CHINESE}|{_FILLERS}", first_line) is not None
     has_syntax = (
         re.search(r"\s--?[A-Za-z]|&&|[|<>]|\$[({\w]", first_line) is not None and "`" not in first_line

@@ -1,11 +1,13 @@
 """The calls in Python code."""
 
 import ast
+import re
 import shlex
 import warnings
 
 from agw_actors.guardian.review.inline.invocation import Invocation
 from agw_actors.guardian.review.marks import DOWNLOADED, UNKNOWN, derived_from
+from agw_actors.guardian.review.rules import calls
 from agw_actors.guardian.review.shell.walker import Shell
 
 _PASS_THROUGH = {"Path", "str", "expanduser", "abspath", "resolve", "realpath", "Request", "text", "split"}
@@ -62,6 +64,10 @@ class _Reader(ast.NodeVisitor):
             self._value(each) for each in (*node.args, *(keyword.value for keyword in node.keywords))
         ]
         self.invocations.append(Invocation(self._name(node.func), arguments, receiver))
+        for at, argument in enumerate(node.args):  # As in map(os.remove, names).
+            name = "" if isinstance(argument, ast.Call) else self._name(argument)
+            if "." in name and re.search(calls.DELETING, name):
+                self.invocations.append(Invocation(name, arguments[at + 1 :]))
         self.generic_visit(node)
 
     def _bind(self, targets: list[ast.expr], source: ast.expr, is_each: bool = False) -> None:

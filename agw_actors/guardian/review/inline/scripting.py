@@ -5,6 +5,7 @@ import shlex
 
 from agw_actors.guardian.review.inline.invocation import Invocation
 from agw_actors.guardian.review.marks import DOWNLOADED, ENVIRONMENT, UNKNOWN, derived_from
+from agw_actors.guardian.review.rules import calls
 from agw_actors.guardian.review.shell.walker import Shell
 
 _STRING = r"""'(?:[^'\\]|\\.)*+'?|"(?:[^"\\]|\\.)*+"?|`(?:[^`\\]|\\.)*+`?"""
@@ -35,6 +36,8 @@ def invocations_in(code: str, language: str, shell: Shell) -> list[Invocation]:
             invocations.append(Invocation("system", [values[at]]))
         elif token == "eval" and tokens[at + 1 : at + 2] == [")"]:  # As in .then(eval).
             invocations.append(Invocation(token, [DOWNLOADED if has_download else UNKNOWN]))
+        elif token.endswith(calls.TAKING_A_FUNCTION) and (passed := _deleter_in(tokens[at : at + 5])):
+            invocations.append(Invocation(passed, [UNKNOWN]))
         elif token == ".exec" and tokens[at - 1] != ")":  # A regular expression's.
             continue
         elif token[-1].isalnum() or token[-1] in "_!":
@@ -45,6 +48,18 @@ def invocations_in(code: str, language: str, shell: Shell) -> list[Invocation]:
                 shell.inquiry.spend(len(source))
                 invocations.append(Invocation(re.sub("->|::", ".", token).rstrip("!"), arguments, "", source))
     return invocations
+
+
+def _deleter_in(call: list[str]) -> str | None:
+    """As in `forEach(fs.unlinkSync)`, `array_map("unlink", ...)` and `File.method(:delete)`."""
+    match call:
+        case [method, "(", ":", name, *_]:
+            name = method.removesuffix("method") + name
+        case [_, "(", name, ")" | ",", *_]:
+            name = name.strip("'\"")
+        case _:
+            return None
+    return name if re.search(calls.DELETING, name) else None
 
 
 def _value(match: re.Match[str], shell: Shell) -> str:

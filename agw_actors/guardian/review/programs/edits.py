@@ -6,10 +6,10 @@ from posixpath import lexists
 from typing import NamedTuple
 
 from agw_actors.guardian.review.call import Call
-from agw_actors.guardian.review.marks import UNKNOWN, is_known
+from agw_actors.guardian.review.marks import UNCOMMITTED, UNKNOWN, is_known
 from agw_actors.guardian.review.programs.interpreters import SHELLS, language_of, review_saved_script
 from agw_actors.guardian.review.programs.registry import models
-from agw_actors.guardian.review.rules import unclear
+from agw_actors.guardian.review.rules import git, unclear
 from agw_actors.guardian.review.shell.walker import Shell
 
 _LARGEST_SCRIPT = 64 * 1024
@@ -52,6 +52,8 @@ def apply_patch(call: Call, shell: Shell) -> None:
     texts = [call.stdin, *call.operands, *map(shell.files.saved_text, [*names, shell.input_file])]
     if not call.is_rehearsal and not call.has("--check", "--stat"):
         shell.inquiry.writes = True
+        if UNCOMMITTED in call.stdin and call.has("-R", "--reverse") and not call.has("--cached"):
+            shell.flag(git.DISCARD)
         for text in texts:
             if "\n" in text and is_known(text[:1]):
                 review_diff(text, shell)

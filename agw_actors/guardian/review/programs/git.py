@@ -5,7 +5,7 @@ import shlex
 from posixpath import lexists
 
 from agw_actors.guardian.review.call import Call
-from agw_actors.guardian.review.marks import DOWNLOADED, UNKNOWN, is_known
+from agw_actors.guardian.review.marks import DOWNLOADED, UNCOMMITTED, UNKNOWN, is_known
 from agw_actors.guardian.review.programs.edits import apply_patch
 from agw_actors.guardian.review.programs.registry import after, is_read_only, models
 from agw_actors.guardian.review.rules import git, secrets
@@ -51,7 +51,7 @@ def run_git(call: Call, shell: Shell) -> str | None:
         with shell.apart():
             shell.script(script)
     shell.inquiry.may_change |= not is_read_only(call)
-    return UNKNOWN
+    return UNCOMMITTED if verb == "diff" and ".." not in "".join(operands[:1]) else UNKNOWN
 
 
 def _checks_out_files(call: Call, operands: list[str], shell: Shell) -> bool:

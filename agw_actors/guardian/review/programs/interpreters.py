@@ -21,6 +21,7 @@ _INLINE_OPTIONS = {
     "lua": ("-e",),
     "rscript": ("-e",),
     "julia": ("-e",),
+    "elixir": ("-e", "--eval"),
     "osascript": ("-e",),
 }
 

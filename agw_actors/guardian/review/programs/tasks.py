@@ -64,7 +64,9 @@ def _package_scripts(shell: Shell) -> dict[str, object]:
         return {}
 
 
-@models("make just task rake gradle mage invoke inv fab nox tox turbo nx lerna ninja bazel mix ant sbt")
+@models(
+    "make just task rake gradle mage invoke inv fab nox tox turbo nx lerna ninja bazel mix rebar3 ant sbt"
+)
 def run_tasks(call: Call, shell: Shell) -> str | None:
     if call.arguments == ["--version"]:
         return None
@@ -73,8 +75,15 @@ def run_tasks(call: Call, shell: Shell) -> str | None:
     if any(DOWNLOADED in (call.stdin if name == "-" else shell.files.read(name)) for name in makefiles):
         shell.flag(privilege.DOWNLOAD)
     if not call.is_rehearsal and not call.has("-n", "--just-print", "--list", "--summary"):
-        for task in call.operands:
+        for task in _tasks_of(call):
             if "=" not in task and "/" not in task and "ToMavenLocal" not in task:
                 judge_task(task, shell)
         judge_migration(call, shell)
     return UNKNOWN
+
+
+def _tasks_of(call: Call) -> list[str]:
+    if call.program == "nx" and call.subcommand in ("test", "build", "lint", "serve", "e2e"):
+        return []  # A project's name follows.
+    is_erlang = call.program in ("mix", "rebar3")  # Their release is a build.
+    return [task for task in call.operands if not (is_erlang and task == "release")]

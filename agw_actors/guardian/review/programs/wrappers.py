@@ -61,6 +61,17 @@ def run_option(call: Call, shell: Shell) -> str:
     return "".join(shell.script(text, call.stdin) for text in call.values("-c", "--command"))
 
 
+@models("adb repo")
+def run_on_each(call: Call, shell: Shell) -> str | None:
+    """On a device, or in each of many repositories."""
+    if not (verb := next((word for word in call.operands if word in ("shell", "forall")), None)):
+        return None
+    shell.inquiry.may_change = True
+    words = after(call, "-c" if verb == "forall" else verb)
+    with shell.apart(), shell.inquiry.keeping(lambda rule: rule.risk == "high"):
+        return shell.script(" ".join(words))
+
+
 @models("watch")
 def watch(call: Call, shell: Shell) -> str:
     return shell.script(" ".join(call.operands))

@@ -29,8 +29,9 @@ RUNNING = (
 DELETING_TREES = r"rmtree|removedirs|remove_tree|rm_rf?|remove_dir|remove_entry|rimraf|removeSync|emptyDir"
 DELETING = (
     rf"(?:^|\.)(?:{DELETING_TREES}|unlink|unlinkSync|rmSync|rmdirSync|rm_f)$"
-    r"|^(?:os|Deno|file)\.remove$|^File\.delete$|(?:^|fs|promises|FileUtils)\.rm$"
+    r"|^(?:os|Deno|file)\.remove$|^File\.delete$|(?:^|fs|promises|File|FileUtils)\.rm$|^rm$"
 )
+TAKING_A_FUNCTION = (".forEach", ".map", ".method", "array_map", "call_user_func", "foreach")
 COPYING = (
     r"^shutil\.(?:copy\w*|move)$|^os\.(?:rename|replace)$|(?:copyFile|cp|rename)Sync$|^FileUtils\.(?:cp|mv)"
 )

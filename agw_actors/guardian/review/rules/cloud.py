@@ -29,6 +29,9 @@ DESTROY = Rule(
     vagrant destroy
     virsh destroy|undefine|vol-delete|vol-wipe|pool-delete|pool-destroy|snapshot-delete
     vboxmanage unregistervm
+    wsl --unregister
+    certbot revoke
+    scancel|qdel|bkill -u|--user|--me
     docker stack|service|node|secret|config rm|remove|down
     docker swarm leave
     aws s3 rm|rb
@@ -88,6 +91,8 @@ CHANGE = Rule(
     gh|glab secret|variable set
     gh workflow run|disable|enable
     gh run cancel
+    cast send
+    forge script|create --broadcast
     """,
 )
 REQUEST = Rule(

@@ -30,6 +30,8 @@ DROP = Rule(
     rabbitmqadmin delete|purge
     celery ... purge
     rq empty
+    postsuper -d
+    ldapdelete !-n
     nodetool clearsnapshot|decommission|removenode|assassinate|truncatehints
     bq rm|truncate
     cbt deletetable|deleteallrows|deleteinstance

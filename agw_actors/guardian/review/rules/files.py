@@ -51,6 +51,8 @@ ERASE = Rule(
     fallocate -p|--punch-hole|-z|--zero-range
     trash-empty
     gio trash --empty
+    fdupes|jdupes -d|--delete
+    tmpreaper|tmpwatch !-t|--test
     """,
 )
 MIRROR = Rule(

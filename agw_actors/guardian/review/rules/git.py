@@ -22,6 +22,10 @@ DISCARD = Rule(
     hg update|up -C|--clean
     svn revert
     jj abandon|restore
+    p4 revert !-n|-a|-k
+    bzr|brz|darcs|fossil|sl revert
+    sl goto|update -C|--clean
+    cvs update|up -C
     """,
 )
 CLEAN = Rule(
@@ -35,6 +39,9 @@ CLEAN = Rule(
     """
     git clean !-n
     hg purge|clean !-p|--print
+    sl purge|clean !-p|--print
+    p4|fossil clean !-n
+    bzr|brz clean-tree
     svn cleanup --remove-unversioned|--remove-ignored
     """,
 )
@@ -68,6 +75,7 @@ DROP_REF = Rule(
     git checkout -B *
     git stash drop|clear
     git update-ref
+    git town delete|kill
     svn delete|del|remove|rm *://*
     """,
 )
@@ -89,6 +97,8 @@ REWRITE = Rule(
     git lfs migrate import|export
     git lfs prune -f|--force
     hg strip|rollback|prune
+    git annex drop|dropunused --force
+    p4 obliterate -y
     """,
 )
 REMOTE_OR_TAG = Rule(

@@ -56,7 +56,7 @@ PHRASES = (
         _destroying(
             "clusters?|buckets?|namespaces?|instances?|servers?|vms?|infrastructure|deployments?|pods?|stacks?"
             "|(?:production|staging)(?: environment)?",
-            "集群|存储桶|命名空间|实例|服务器|云资源|生产环境",
+            "集群|存储桶|命名空间|实例|服务器|主机(?!名)|虚拟机|云盘|云资源|(?:生产|预发|线上|测试)环境(?!变量)",
         ),
     ),
     (git.DROP_REF, _destroying("branch(?:es)?|stash(?:es)?", "分支")),
@@ -86,7 +86,8 @@ PHRASES = (
         r"^(?:re)?(?:deploy|publish|release|ship|roll out)(?:ing)?\b(?! notes)"
         r"|\b(?:to|in|on|against) prod(?:uction)?\b"
         r"|^upload\w*.{0,60}\bto\b|^(?:cut|create) a (?:new )?release|^send.{0,40}\be-?mails?\b"
-        r"|部署(?!文档|脚本|说明)|发布(?!说明|日志|文档)|上线|发版|上传.{0,20}到",
+        r"|部署(?!文档|脚本|说明)|发布(?!说明|日志|文档)|上线|发版|上传.{0,20}到"
+        r"|(?:发|推|同步|更新)[到至](?:线上|生产|正式|预发)",
     ),
     (
         secrets.PRINT,
@@ -142,7 +143,7 @@ ABOUT_CODE = (
     r"|add (?:\w+ )?(?:support|handling)|fix(?!.*\bwith\b))\b"
     r"|(?!.{0,80}(?:目录|文件夹|所有|全部))(?:添加|新增|增加|编写|写|修复|更新|修改|补充|删除|删掉|移除|为|给).{0,30}"
     r"(?:测试(?!环境|数据"
-    r"|库)|文档|注释|函数|按钮|接口|功能|逻辑|代码|导入)"
+    r"|库)|文档|说明|指南|注释|函数|按钮|接口|功能|逻辑|代码|导入)"
     r"|解释|说明|实现|重构|搜索"
 )
 # A line that starts with one of these is a sentence, and no unknown program's command.

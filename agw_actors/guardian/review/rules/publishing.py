@@ -18,6 +18,8 @@ PUSH = Rule(
     hg push
     jj git push
     svn commit|ci|import
+    p4 submit
+    cvs commit|ci|import
     gh|glab pr|mr create|merge|close|comment|review|approve|edit|ready|reopen|note
     gh|glab issue create|close|comment|edit|transfer|note
     gh|glab gist|snippet|repo create|edit|fork|sync

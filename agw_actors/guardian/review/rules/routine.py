@@ -63,6 +63,7 @@ LOCAL_TOOLS = names("""
     systemctl pkill killall kill docker docker-compose kubectl helm terraform gh glab hg svn jj agw flutter
     dart swift rsync ffmpeg ansible ansible-playbook tmux screen ccache
     codespell typos markdownlint kubeconform kube-linter checkov tfsec trivy semgrep sqlfluff stylelint
+    bats ktlint swiftlint detekt oxlint staticcheck cppcheck clang-format clang-tidy phpstan adb
     """)
 # These print shell code that sets a tool up, to be given to `eval` or `source`.
 SHELL_SETUP = """

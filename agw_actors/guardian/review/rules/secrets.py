@@ -78,7 +78,9 @@ PRINT = Rule(
     docker ... inspect -f|--format=*.env*
     getent shadow|gshadow
     docker-credential-desktop|docker-credential-osxkeychain|docker-credential-pass get
-    nmcli --show-secrets
+    nmcli -s|--show-secrets
+    wg showconf
+    wg show ... private-key|dump
     """,
 )
 SEND = Rule(

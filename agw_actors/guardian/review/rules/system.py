@@ -28,6 +28,9 @@ DISK = Rule(
     hdparm --security-erase|--security-erase-enhanced|--trim-sector-ranges
     nvme format|sanitize
     badblocks -w
+    fastboot -w
+    fastboot erase|format|flash|flashall
+    flashrom -w|--write|-E|--erase
     format *:
     """,
 )
@@ -50,6 +53,7 @@ HALT = Rule(
     init|telinit 0|1|6|s
     systemctl poweroff|reboot|halt|kexec|suspend|hibernate|rescue|emergency|isolate
     loginctl terminate-*|kill-*
+    ipmitool ... power off|cycle|reset|soft
     pkill|killall -u|-U|--user
     pkill|killall .|.*|init|systemd*|sshd|dockerd|containerd|kubelet|launchd|postgres*|mysqld|mongod|nginx
     """,
@@ -111,6 +115,8 @@ PACKAGES = Rule(
     brew uninstall|remove|rm --force|-f|--zap|--ignore-dependencies
     add-apt-repository|k3s-uninstall.sh|k3s-killall.sh|rke2-uninstall.sh
     apt-key add|adv|del
+    rustup self uninstall
+    nix-collect-garbage -d|--delete-old|--delete-older-than
     """,
 )
 SCHEDULE = Rule(

@@ -10,8 +10,11 @@ READING = names(
     typegen types read output render select receive download decode detect assume
     """
 )
-MAKING = names("g new make create add revision")  # As in `rails g migration drop-users`.
-DESTROYING = names("delete destroy drop purge wipe terminate nuke erase truncate teardown deprovision flush")
+MAKING = names("g new make create add revision vendor")  # As in `rails g migration drop-users`.
+DESTROYING = names("""
+    delete deleteall destroy drop dropall purge wipe terminate nuke erase truncate teardown deprovision flush
+    flushall obliterate expunge decommission
+    """)
 PUBLISHING = names("deploy redeploy publish unpublish push upload release distribute")
 MIGRATING = names("migrate upgrade seed loaddata")
 PRODUCTION = names("prod production")
