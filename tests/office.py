@@ -97,14 +97,14 @@ class Office:
         return eventually(lambda: next(filter(check, self.feishu.answers(chat)), None))
 
     def answers(self, chat=CHAT):
-        """What the bot has posted, once all work has ended and the outbox is empty."""
+        """What the bot has posted once all is done, less places in the queue, which depend on timing."""
 
         def at_rest():
             now = self.run(views.overview)
             return not any([a.running + a.queued for a in now.agents] + [c.unsent for c in now.channels])
 
         eventually(at_rest)
-        return self.feishu.answers(chat)
+        return [seen for seen in self.feishu.answers(chat) if not seen.text.endswith("in the queue.")]
 
     def transcript(self, chat=CHAT):
         return self.wait(self.client.read(page_before, room_id_of(Chat("feishu", chat)), NEWEST, 1_000))

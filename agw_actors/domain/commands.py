@@ -147,3 +147,9 @@ def parse_command(text: str) -> Invocation | None:
         return Invocation(None, typed) if alone else None
     nearest = _BY_NAME[matches[0]]
     return Invocation(None, typed, nearest=nearest.chinese_name if has_chinese(typed) else nearest.name)
+
+
+def is_talk(text: str) -> bool:
+    """Whether it is for agents to hear."""
+    invocation = parse_command(text)
+    return invocation is None or invocation.command is _BY_NAME["@all"]

@@ -64,6 +64,7 @@ class Inbound(Struct, frozen=True, kw_only=True):
     files: tuple[Attachment, ...] = ()
     remote_files: tuple[RemoteFile, ...] = ()
     has_attachments: bool = False  # Of a kind that AGW does not read, such as a sticker.
+    cancelled_for: tuple[str, ...] = ()  # Agents that were stopped while it was being prepared.
 
     @property
     def in_private(self) -> bool:
@@ -73,6 +74,10 @@ class Inbound(Struct, frozen=True, kw_only=True):
     def size(self) -> int:
         """In bytes."""
         return len(self.text.encode("utf-8", "replace"))
+
+    @property
+    def content(self) -> str:
+        return "\n\n".join(filter(None, (self.citation, self.text)))
 
     def age(self, now: float) -> float:
         return now - (self.written_at or now)
@@ -95,6 +100,7 @@ class Preparing(Struct, frozen=True, kw_only=True):
 
     id: str
     room_id: str
+    task_id: str | None  # The task that its sender was following when it came.
     chat: Chat
     inbound: Inbound
     needs: Needs

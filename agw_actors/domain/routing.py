@@ -10,7 +10,7 @@ from agw_actors.domain.messages import Inbound
 from agw_actors.domain.roster import Roster
 from agw_actors.domain.team import Agent
 
-Unrouted = Literal["for_people", "quiet", "no_text", "no_master", "too_old"]
+Unrouted = Literal["for_people", "quiet", "no_text", "no_master", "too_old", "cancelled"]
 
 _LONGEST_NAME = 50
 
@@ -21,8 +21,10 @@ class Route(Struct, frozen=True):
     near_misses: dict[str, str] = {}
 
 
-def route(inbound: Inbound, roster: Roster, *, quiet: bool, quoted: Agent | None) -> Route:
-    """`quoted` is the agent whose answer the message quotes."""
+def route(
+    inbound: Inbound, roster: Roster, *, quiet: bool, quoted: Agent | None, host: Agent | None = None
+) -> Route:
+    """`quoted` is the agent whose answer it quotes, and `host` the one whose answer began its topic."""
     is_for_gateway = inbound.in_private or inbound.mentions_bot or quoted is not None
     if not (inbound.text or ((inbound.files or inbound.citation) and is_for_gateway)):
         return Route(unrouted="no_text")
@@ -34,7 +36,7 @@ def route(inbound: Inbound, roster: Roster, *, quiet: bool, quoted: Agent | None
     if quiet and not (quoted or inbound.mentions_bot):
         return Route(unrouted="quiet")
     near_misses = roster.finder.near_misses(text)
-    if agent := quoted or roster.master:
+    if agent := quoted or host or roster.master:
         return Route([agent], near_misses=near_misses)
     return Route(unrouted="no_master", near_misses=near_misses)
 
@@ -56,5 +58,6 @@ def _without_people(inbound: Inbound) -> str:
     """A colleague who was picked from the platform's list is not the agent of the same name."""
     text = inbound.text
     for name in inbound.mentioned_people:
-        text = re.sub(rf"@{re.escape(name)}(?!\w)", " ", text, count=1)
+        text, found = re.subn(rf"@{re.escape(name)}(?!\w)", " ", text, count=1)
+        text = text if found else text.replace(f"@{name}", " ", 1)  # Chinese goes on with no space.
     return text

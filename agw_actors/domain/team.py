@@ -166,5 +166,5 @@ class Vitals(Struct, frozen=True):
     calls: int = 0
     last_pong_at: float | None = None
     last_event_at: float | None = None
-    trouble: str = ""  # A refusal that only the operator can mend.
+    trouble: str = ""  # Why its calls keep failing.
     can_send: bool = True

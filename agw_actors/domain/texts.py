@@ -220,6 +220,7 @@ STOPPED = Phrase("Stopped: {work}.", "已停止：{work}。")
 STOPPED_WORK = Phrase(
     "{agent} ({running} running, {queued} queued)", "{agent}（执行中 {running}，排队 {queued}）"
 )
+STOPPED_MESSAGES = Phrase("{count} waiting for files", "等待附件的消息 {count} 条")
 NOTHING_TO_STOP = Phrase("There is nothing to stop.", "没有需要停止的工作。")
 NOT_YOURS_TO_STOP = Phrase(
     "Only an owner can stop other people's requests.", "只有所有者可以停止别人的请求。"

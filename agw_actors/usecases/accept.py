@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from agw_actors.domain import texts
 from agw_actors.domain.access import Asker
-from agw_actors.domain.commands import Invocation, parse_command
+from agw_actors.domain.commands import Invocation, is_talk, parse_command
 from agw_actors.domain.errors import Invalid, TooLarge
 from agw_actors.domain.events import channel_topic
 from agw_actors.domain.messages import Chat, Inbound, Needs, Preparing, storable
@@ -20,11 +20,11 @@ from agw_actors.usecases import commands, rooms
 from agw_actors.usecases.admission import admit
 from agw_actors.usecases.leases import check_lease
 from agw_actors.usecases.names import learn_name, named
-from agw_actors.usecases.preparation import Fetched, plan_preparation, prepared, waiting_in
+from agw_actors.usecases.preparation import Fetched, plan_preparation, prepared, report_problems, waiting_in
 from agw_actors.usecases.talk import take_talk
 from agw_actors.usecases.tasks import current_task_room
 from agw_actors.usecases.transaction import Transaction
-from agw_actors.usecases.transcript import Request, notify, store_request
+from agw_actors.usecases.transcript import notify, store_request
 
 
 def accept_message(tx: Transaction, inbound: Inbound, *, route_later: bool = False) -> int | None:
@@ -61,13 +61,10 @@ def release_prepared(tx: Transaction, chat: Chat) -> None:
     """Routes the messages that need wait no longer."""
     for ready in takewhile(lambda waiting: waiting.is_ready, waiting_in(tx, chat)):
         tx.store.preparing.remove(ready.id)
-        message_id = _take_from_chat(tx, ready.inbound, ready.chat)
+        message_id = _take_from_chat(tx, ready.inbound, ready.chat, ready.task_id)
         tx.store.receipts.add(Receipt(ready.id, message_id, ready.received_at))
         if ready.problems and (message := tx.store.messages.get(message_id)):
-            request = Request(
-                message_id, tx.store.rooms[message.room_id], _asker(tx, ready.inbound, ready.chat)
-            )
-            notify(tx, request, texts.NOT_FETCHED, problems=", ".join(ready.problems))
+            report_problems(tx, ready, message, _asker(tx, ready.inbound, ready.chat))
 
 
 def _from_web(tx: Transaction, inbound: Inbound, room_id: str) -> int:
@@ -76,26 +73,29 @@ def _from_web(tx: Transaction, inbound: Inbound, room_id: str) -> int:
         raise Invalid("The message is empty.")
     if (size := inbound.size) > tx.limits.message_bytes:
         raise TooLarge(texts.TOO_LARGE("en", size=size, limit=tx.limits.message_bytes))
-    return _take(tx, inbound, room, Asker(inbound.sender), quoted=None)
+    return _take(tx, inbound, Asker(inbound.sender), here=room, current=room)
 
 
 def _from_chat(tx: Transaction, inbound: Inbound, chat: Chat, route_later: bool) -> int | None:
-    quotes_answer = _quoted_answer(tx, inbound, chat) is not None
-    if not admit(tx, inbound, _asker(tx, inbound, chat), chat, quotes_answer=quotes_answer):
+    quotes_answer = _answer_shown_as(tx, chat, inbound.quoted_id) is not None
+    asker = _asker(tx, inbound, chat)
+    if not admit(tx, inbound, asker, chat, quotes_answer=quotes_answer):
         return None
     for person in inbound.introduces:
         learn_name(tx, chat, person.id, person.name)
     inbound = with_implied_mention(inbound, tx.store.roster)
-    if parse_command(inbound.text) and not inbound.remote_files:  # Commands never wait.
+    task_id = task.id if (task := current_task_room(tx, asker)) else None
+    if not (is_talk(inbound.text) or inbound.remote_files):  # Commands never wait.
         release_prepared(tx, chat)
-        return _take_from_chat(tx, inbound, chat)
+        return _take_from_chat(tx, inbound, chat, task_id)
     inbound, needs = plan_preparation(tx, inbound, chat)
     # Talk keeps its order behind a message that is being prepared.
     if not (needs or route_later or waiting_in(tx, chat)):
-        return _take_from_chat(tx, inbound, chat)
+        return _take_from_chat(tx, inbound, chat, task_id)
     preparing = Preparing(
         id=platform_key(chat.channel, storable(inbound.id)),
         room_id=room_id_of(chat),
+        task_id=task_id,
         chat=chat,
         inbound=replace(inbound, text=storable(inbound.text)),
         needs=needs,
@@ -112,48 +112,57 @@ def _asker(tx: Transaction, inbound: Inbound, chat: Chat) -> Asker:
     return Asker(named(tx, chat, inbound.sender), chat, None if inbound.is_click else inbound.id)
 
 
-def _quoted_answer(tx: Transaction, inbound: Inbound, chat: Chat) -> Sent | None:
-    quoted = rooms.find_sent(tx, chat.channel, inbound.quoted_id)
-    return quoted if quoted and quoted.agent else None
+def _answer_shown_as(tx: Transaction, chat: Chat | None, platform_id: str | None) -> Sent | None:
+    sent = rooms.find_sent(tx, chat.channel, platform_id) if chat else None
+    return sent if sent and sent.agent in tx.store.roster.agents else None
 
 
-def _take_from_chat(tx: Transaction, inbound: Inbound, chat: Chat) -> int:
+def _take_from_chat(tx: Transaction, inbound: Inbound, chat: Chat, task_id: str | None) -> int:
     asker = _asker(tx, inbound, chat)
     if not chat.is_group:
         learn_name(tx, chat, chat.chat_id, asker.person.name)
-    return _take(tx, inbound, rooms.room_of_chat(tx, chat), asker, _quoted_answer(tx, inbound, chat))
+    here = rooms.room_of_chat(tx, chat)
+    return _take(tx, inbound, asker, here=here, current=_entered(tx, asker, task_id) or here)
 
 
-def _take(tx: Transaction, inbound: Inbound, here: Room, asker: Asker, quoted: Sent | None) -> int:
-    """`here` is where it was written. Its sender may be following a task from there."""
+def _take(tx: Transaction, inbound: Inbound, asker: Asker, *, here: Room, current: Room) -> int:
+    """`here` is where it was written, and `current` the task that its sender follows from there, if any."""
     invocation = parse_command(inbound.text)
-    here = rooms.note_language(tx, here, inbound.text, invocation)
-    current = current_task_room(tx, asker) or here
+    rooms.note_language(tx, here, inbound.text, invocation)
     if invocation:
         room = current if invocation.command and invocation.command.in_task else here
-        return _take_command(tx, inbound, room, asker, invocation)
-    quoted_room = tx.store.rooms[quoted.room_id] if quoted else None
-    quoted_agent = tx.store.roster.agents.get(quoted.agent or "") if quoted else None
-    routed = route(inbound, tx.store.roster, quiet=rooms.quiet_room(tx, here).quiet, quoted=quoted_agent)
-    if quoted_room and routed.agents == [quoted_agent] and _may_enter(tx, asker, quoted_room):
-        current = quoted_room
+        return _take_command(tx, inbound, tx.store.rooms[room.id], asker, invocation)
+    roster, chat = tx.store.roster, asker.chat
+    quoted = _answer_shown_as(tx, chat, inbound.quoted_id)
+    root = _answer_shown_as(tx, chat, chat.topic_root if chat else None)
+    quoted_agent, host = (
+        roster.agents[sent.agent] if sent and sent.agent else None for sent in (quoted, root)
+    )
+    routed = route(inbound, roster, quiet=rooms.quiet_room(tx, here).quiet, quoted=quoted_agent, host=host)
+    if quoted and routed.agents == [quoted_agent]:
+        current = _entered(tx, asker, quoted.room_id) or current
     # Talk among people is the chat's, whichever task the speaker follows. A lone file waits where they write.
     is_for_task = routed.agents or (routed.unrouted == "no_text" and (inbound.files or inbound.citation))
-    return take_talk(tx, inbound, current if is_for_task else here, asker, routed)
+    return take_talk(tx, inbound, tx.store.rooms[(current if is_for_task else here).id], asker, routed)
 
 
 def _take_command(tx: Transaction, inbound: Inbound, room: Room, asker: Asker, invocation: Invocation) -> int:
     room = rooms.note_language(tx, room, inbound.text, invocation)
-    content, heard = commands.as_transcribed(invocation, inbound.text)
+    content, heard = commands.as_transcribed(invocation, inbound.content)
     if (age := inbound.age(tx.now)) > tx.limits.late_seconds:  # It was about things as they stood then.
         request = store_request(tx, room, asker, content, heard=False, ignored="too_old")
         notify(tx, request, texts.TOO_OLD, age=texts.duration(tx.language(room), age))
         return request.id
+    if inbound.cancelled_for and heard:
+        return store_request(tx, room, asker, content, heard=False, ignored="cancelled").id
     request = store_request(tx, room, asker, content, heard=heard, files=inbound.files)
     commands.run(tx, request, invocation)
     return request.id
 
 
-def _may_enter(tx: Transaction, asker: Asker, room: Room) -> bool:
-    task = tx.store.tasks.get(room.id)
-    return not room.deleted_at and (task is None or may_follow(task, asker, tx.standing(asker)))
+def _entered(tx: Transaction, asker: Asker, room_id: str | None) -> Room | None:
+    """That room, if it is still there and open to them."""
+    if room_id is None or (room := tx.store.rooms[room_id]).deleted_at:
+        return None
+    task = tx.store.tasks.get(room_id)
+    return room if task is None or may_follow(task, asker, tx.standing(asker)) else None

@@ -1,8 +1,12 @@
 """What a chat's message needs before it is routed: its files, what it quotes or forwards, and names."""
 
+from collections.abc import Iterable
+
 from msgspec import Struct
 from msgspec.structs import replace
 
+from agw_actors.domain import texts
+from agw_actors.domain.access import Asker
 from agw_actors.domain.attachments import MOST_FILES
 from agw_actors.domain.citations import Cited, block_quote
 from agw_actors.domain.messages import Attachment, Chat, Inbound, Message, Needs, Preparing, storable
@@ -10,6 +14,7 @@ from agw_actors.domain.rooms import room_id_of
 from agw_actors.usecases import rooms
 from agw_actors.usecases.names import claim_look_up, learn_name
 from agw_actors.usecases.transaction import Transaction
+from agw_actors.usecases.transcript import GATEWAY, Request, say, store_message
 
 _REMINDER_CHARACTERS = 2_000  # For what is in the transcript already.
 _CITED_CHARACTERS = 100_000
@@ -52,6 +57,21 @@ def prepared(tx: Transaction, preparing: Preparing, fetched: Fetched) -> Inbound
         files=(*fetched.files, *inbound.files)[:MOST_FILES],
         citation="\n>\n".join(filter(None, (inbound.citation, citation))),
     )
+
+
+def report_problems(tx: Transaction, preparing: Preparing, message: Message, asker: Asker) -> None:
+    """A chat is not interrupted about a message that woke nobody. Agents read of it, should it come up."""
+    room, inbound = tx.store.rooms[message.room_id], preparing.inbound
+    text = texts.NOT_FETCHED(tx.language(room), problems=", ".join(preparing.problems))
+    if message.ignored is None or inbound.in_private or inbound.mentions_bot:
+        say(tx, Request(message.id, room, asker), text)
+    else:
+        store_message(tx, room, "system", GATEWAY, text, request_id=message.id)
+
+
+def cancel_waiting(tx: Transaction, preparing: Preparing, agents: Iterable[str]) -> None:
+    inbound = replace(preparing.inbound, cancelled_for=(*preparing.inbound.cancelled_for, *agents))
+    tx.store.preparing.change(preparing, inbound=inbound)
 
 
 def waiting_in(tx: Transaction, chat: Chat) -> list[Preparing]:

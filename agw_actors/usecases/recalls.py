@@ -16,6 +16,9 @@ from agw_actors.usecases.transcript import Request, notify
 
 def accept_recall(tx: Transaction, recall: Recall) -> None:
     key = platform_key(recall.chat.channel, recall.message_id)
+    for draft in tx.store.drafts:
+        if (draft.post.chat.channel, draft.shown_as) == (recall.chat.channel, recall.message_id):
+            tx.store.drafts.remove(draft.id)  # Its answer is then posted anew.
     if preparing := tx.store.preparing.get(key):
         tx.store.preparing.remove(key)
         tx.store.refusals.add(Refusal(key, preparing.chat, preparing.inbound.sender.id, "recalled", tx.now))
@@ -40,7 +43,10 @@ def _withdraw(tx: Transaction, message: Message) -> None:
 
 
 def _erase(tx: Transaction, message: Message, turns: list[Turn]) -> None:
-    tx.store.messages.erase(message, texts.RECALLED(tx.language(tx.store.rooms[message.room_id])))
+    note = texts.RECALLED(tx.language(tx.store.rooms[message.room_id]))
+    # A topic that hangs from it begins with a copy.
+    for each in tx.store.messages.select("WHERE id >= $1 AND request_id = $1 AND role = 'user'", message.id):
+        tx.store.messages.erase(each, note)
     if turns and (task := tx.store.tasks.get(message.room_id)):
         tx.store.tasks.change(task, goal=tuple(wish for wish in task.goal if not _is_from(wish, turns[0])))
 

@@ -30,24 +30,26 @@ def stop_work(
     parked: Sequence[Question] = (),
     cards: Sequence[Card],
     with_job: bool,
+    unrouted: int = 0,
 ) -> None:
+    """`unrouted` counts messages that have been cancelled already."""
     asker, language = request.asker, tx.language(request.room)
     task = tx.store.tasks.get(request.room.id)
     tasks = [task] if with_job and task and task.status == "running" else []
-    if not (turns or parked or cards or tasks):
+    if not (turns or parked or cards or tasks or unrouted):
         raise texts.NOTHING_TO_STOP.refusal()
     turns = [turn for turn in turns if tx.may_act_for(asker, turn.asker)]
     parked = [question for question in parked if tx.may_act_for(asker, question.asker)]
     cards = [card for card in cards if tx.may_act_for(asker, card.asker)]
     tasks = [task for task in tasks if tx.may_act_for(asker, task.asker)]
-    if not (turns or parked or cards or tasks):
+    if not (turns or parked or cards or tasks or unrouted):
         raise texts.NOT_YOURS_TO_STOP.refusal()
 
     for question in parked:
         close_question(tx, question)
     cancelled = cancel_cards(tx, request.room.id, cards) if cards else []
     mailboxes.cancel_turns(tx, filter(None, (tx.store.turns.get(turn.id) for turn in turns)))
-    if work := _describe(language, turns, len(parked), cancelled):
+    if work := _describe(language, turns, len(parked), cancelled, unrouted):
         # Agents hear this, or they would take up the cancelled request when they next read the room.
         say(tx, request, texts.STOPPED(language, work=work), heard=True)
     for task in tasks:
@@ -55,7 +57,9 @@ def stop_work(
             jobs.pause(tx, request, texts.PAUSED_BY, by_person=True, person=asker.person.name)
 
 
-def _describe(language: Language, turns: Sequence[Turn], parked: int, cards: list[Card]) -> str:
+def _describe(
+    language: Language, turns: Sequence[Turn], parked: int, cards: list[Card], unrouted: int
+) -> str:
     work = []
     for name in dict.fromkeys(turn.agent for turn in turns):
         running, queued = running_and_queued(turn for turn in turns if turn.agent == name)
@@ -64,4 +68,6 @@ def _describe(language: Language, turns: Sequence[Turn], parked: int, cards: lis
         work.append(texts.STOPPED_QUESTIONS(language, count=parked))
     if cards:
         work.append(texts.STOPPED_CARDS(language, cards=numbers_of(cards)))
+    if unrouted:
+        work.append(texts.STOPPED_MESSAGES(language, count=unrouted))
     return ", ".join(work)

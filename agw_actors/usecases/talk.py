@@ -20,8 +20,11 @@ def take_talk(tx: Transaction, inbound: Inbound, room: Room, asker: Asker, route
     room = rooms.note_language(tx, room, inbound.text, None)
     language, age = tx.language(room), inbound.age(tx.now)
     files = (*inbound.files, *_files_sent_ahead(tx, room, asker)) if routed.agents else inbound.files
-    content = "\n\n".join(filter(None, (inbound.citation, inbound.text)))
+    files, content = tuple(dict.fromkeys(files)), inbound.content
     heard = bool(content or files)
+    agents = [agent for agent in routed.agents if agent.name not in inbound.cancelled_for]
+    if routed.agents and not agents:
+        return store_request(tx, room, asker, content, heard=False, files=files, ignored="cancelled").id
     if routed.agents and age > tx.limits.stale_seconds:
         request = store_request(tx, room, asker, content, heard=False, files=files, ignored="too_old")
         notify(tx, request, texts.TOO_OLD, age=texts.duration(language, age))
@@ -32,7 +35,7 @@ def take_talk(tx: Transaction, inbound: Inbound, room: Room, asker: Asker, route
         content += "\n\n" + texts.WRITTEN_EARLIER(language, age=texts.duration(language, age))
     request = store_request(tx, room, asker, content, heard=heard, files=files, ignored=routed.unrouted)
     _explain(tx, request, inbound, routed)
-    for agent in routed.agents:
+    for agent in agents:
         # An answer carries only text, so its files still need a turn.
         if not _answers_question(tx, request, agent.name, inbound) or files:
             if agent.is_master:
@@ -53,7 +56,7 @@ def _files_sent_ahead(tx: Transaction, room: Room, asker: Asker) -> list[Attachm
 
 
 def _answers_question(tx: Transaction, request: Request, agent: str, inbound: Inbound) -> bool:
-    text = inbound.text or inbound.citation
+    text = inbound.text
     for question in waiting_questions(tx, request.room.id):
         # Hours after it was parked, another person's message is unlikely to be about it.
         is_theirs = question.state == "open" or question.asker.person.id == request.asker.person.id
@@ -65,9 +68,20 @@ def _answers_question(tx: Transaction, request: Request, agent: str, inbound: In
         ):
             leading = next((m for m in tx.store.roster.finder.mentions(text) if m.start == 0), None)
             answer = text[leading.end :].lstrip(":：,，").strip() if leading else text
-            answer_question(tx, request, question, granted=True, answer=answer or text)
+            answer = "\n\n".join(filter(None, (answer or text, _new_citation(tx, request, inbound))))
+            answer_question(tx, request, question, granted=True, answer=answer)
             return True
     return False
+
+
+def _new_citation(tx: Transaction, request: Request, inbound: Inbound) -> str:
+    """To quote the question, or the agent, only says whom the answer is for."""
+    chat = request.asker.chat
+    return (
+        ""
+        if chat and inbound.text and rooms.find_sent(tx, chat.channel, inbound.quoted_id)
+        else inbound.citation
+    )
 
 
 def _add_to_goal(tx: Transaction, request: Request, wish: Wish) -> None:

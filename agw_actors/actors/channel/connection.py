@@ -17,7 +17,7 @@ from agw_actors.actors.channel.line import Line
 from agw_actors.actors.channel.sender import ChatSender
 from agw_actors.domain.errors import Refused
 from agw_actors.domain.events import Event, TurnEvent
-from agw_actors.domain.happenings import Happening
+from agw_actors.domain.happenings import Happening, Recall
 from agw_actors.domain.messages import Inbound, Preparing
 from agw_actors.domain.outbox import Delivery, Draft, LivePost
 from agw_actors.domain.team import Status, Vitals
@@ -78,6 +78,8 @@ class Connection:
                 self._routing_due.set()
 
     async def notice(self, happening: Happening) -> str:
+        if isinstance(happening, Recall) and (sender := self._senders.get(happening.chat.chat_id)):
+            sender.forget_draft(happening.message_id)
         return await self._line.ledger.run(accept_happening, happening)
 
     def report(self, status: Status) -> None:

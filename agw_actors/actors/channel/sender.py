@@ -52,6 +52,9 @@ class ChatSender:
                     drafting.hear(event)
                 self._changed.set()
 
+    def forget_draft(self, platform_id: str) -> None:
+        self._drafts = {key: each for key, each in self._drafts.items() if each.draft.shown_as != platform_id}
+
     async def freeze_drafts(self) -> None:
         await asyncio.gather(*(each.freeze() for each in self._drafts.values()), return_exceptions=True)
 

@@ -34,7 +34,8 @@ class _Timings(Struct, rename="pascal"):
 class Endpoint(Struct):
     url: str = field(name="URL", default="")  # It lets anybody connect as the app: never log it.
     timings: _Timings | None = field(name="ClientConfig", default=None)
-    clock_offset: float = 0  # How far this machine's clock is ahead of Feishu's.
+    # Feishu's time when `time.monotonic()` was 0. A wrong or reset clock must not make messages look old.
+    epoch: float = 0
 
 
 class _Reply(Struct):
@@ -54,7 +55,7 @@ async def discover(settings: FeishuSettings) -> Endpoint:
     except ValueError as error:
         raise ConnectionError(f"{settings.url} gave no address (HTTP {response.status_code})") from error
     if reply.code == 0 and reply.data and reply.data.url:
-        return replace(reply.data, clock_offset=_clock_offset(response))
+        return replace(reply.data, epoch=_time_of(response) - time.monotonic())
     if reply.code in (0, *_BUSY) or response.is_server_error:
         raise ConnectionError(f"Feishu is busy ({reply.code}: {reply.msg})")
     raise Denied(
@@ -62,7 +63,6 @@ async def discover(settings: FeishuSettings) -> Endpoint:
     )
 
 
-def _clock_offset(response: httpx.Response) -> float:
-    """Without it, a wrong clock would make every message look old."""
+def _time_of(response: httpx.Response) -> float:
     date = parsedate_tz(response.headers.get("date", ""))
-    return time.time() - mktime_tz(date) if date else 0
+    return mktime_tz(date) if date else time.time()

@@ -14,7 +14,7 @@ from msgspec.structs import replace
 
 from agw_actors.channels.feishu import cards
 from agw_actors.channels.feishu.api import Api, Outgoing
-from agw_actors.channels.feishu.errors import SEQUENCE_BEHIND, STREAM_CLOSED, Refused
+from agw_actors.channels.feishu.errors import SEQUENCE_BEHIND, STREAM_CLOSED, CallRefused
 from agw_actors.channels.feishu.markup import card_text
 from agw_actors.channels.feishu.posts import Posts
 from agw_actors.domain.messages import Post
@@ -42,7 +42,7 @@ class _Draft:
         for leap in _LEAPS:
             try:
                 return await call(self.card_id, self._next_sequence())
-            except Refused as refusal:
+            except CallRefused as refusal:
                 if refusal.code not in SEQUENCE_BEHIND:
                     raise
                 self.sequence += leap
@@ -51,7 +51,7 @@ class _Draft:
     async def write_to_stream(self, call: _Write) -> None:
         try:
             await self.write(call)
-        except Refused as refusal:
+        except CallRefused as refusal:
             if refusal.code not in STREAM_CLOSED:
                 raise
             self.stream_closed = True

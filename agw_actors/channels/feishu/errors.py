@@ -46,7 +46,7 @@ _LASTING = {
 }
 
 
-class Refused(SendError):
+class CallRefused(SendError):
     """Feishu will not take this call. For some codes, another call can do its job."""
 
     def __init__(self, message: str, code: int) -> None:
@@ -76,4 +76,4 @@ def error_for(code: int, msg: str, status: int, headers: Mapping[str, str]) -> S
     if code in _PASSING or (code not in _LASTING and (status >= 500 or status == 429)):
         reset = headers.get("x-ogw-ratelimit-reset", "")
         return TryAgain(message, float(reset) if reset.isdecimal() else None)
-    return Refused(message, code)
+    return CallRefused(message, code)

@@ -5,7 +5,7 @@ import logging
 import mimetypes
 
 from agw_actors.channels.feishu.api import Api, Outgoing
-from agw_actors.channels.feishu.errors import Refused
+from agw_actors.channels.feishu.errors import CallRefused
 from agw_actors.channels.feishu.posts import Posts
 from agw_actors.channels.protocol import SendError
 from agw_actors.domain.attachments import LARGEST_FILE
@@ -40,7 +40,7 @@ class Files:
         if file.media_type in _IMAGE_TYPES and len(file.data) <= _LARGEST_IMAGE:
             try:
                 return Outgoing("image", json.dumps({"image_key": await self._api.upload_image(file)}), uuid)
-            except Refused as refusal:
+            except CallRefused as refusal:
                 log.warning("Sending a file instead of an image. %s", refusal)
         return Outgoing("file", json.dumps({"file_key": await self._api.upload_file(file)}), uuid)
 

@@ -1,6 +1,8 @@
 """Reads Feishu's events as people's messages, and as the other things that happen in a chat."""
 
 import json
+import time
+from collections.abc import Callable
 from hashlib import blake2b
 from typing import Any
 
@@ -63,11 +65,11 @@ class _MessageEvent(Struct):
 
 
 class EventReader:
-    def __init__(self, settings: FeishuSettings, bot_id: str, clock_offset: float = 0) -> None:
-        """`clock_offset` is how far this machine's clock is ahead of Feishu's."""
+    def __init__(self, settings: FeishuSettings, bot_id: str, clock: Callable[[], float] = time.time) -> None:
+        """`clock` tells Feishu's time."""
         self._settings = settings
         self._bot_id = bot_id
-        self._clock_offset = clock_offset
+        self._clock = clock
 
     def read(self, payload: bytes) -> Inbound | Happening | None:
         """Returns None for what does not concern AGW. Raises if the event is malformed."""
@@ -98,12 +100,13 @@ class EventReader:
         content = read_content(message.message_id, message.message_type, message.content, mentions)
         shared = [Cited(message.message_type, content.text)] if content.text and not content.is_typed else []
         is_for_all = self._settings.answers_mention_all and "all" in mentions.people
+        age = self._clock() - _seconds(message.create_time) if message.create_time else 0
         return Inbound(
             id=message.message_id,
             where=self._chat(message),
             sender=Person(sender_id, ""),
             text=content.text if content.is_typed else "",
-            written_at=_seconds(message.create_time) + self._clock_offset if message.create_time else None,
+            written_at=time.time() - age,
             fingerprint=_fingerprint(sender_id, message),
             mentions_bot=mentions.bot or is_for_all,
             mentioned_people=tuple(mentions.people),

@@ -59,7 +59,7 @@ class Listener:
     async def _stay_connected(self, inbox: Inbox) -> NoReturn:
         endpoint = await discover(self._settings)
         self._bot_id = self._bot_id or await self._api.bot_id()
-        reader = EventReader(self._settings, self._bot_id, endpoint.clock_offset)
+        reader = EventReader(self._settings, self._bot_id, lambda: endpoint.epoch + time.monotonic())
         connection = Connection(endpoint, partial(self._hand_over, reader, inbox), self._note_pong)
         await connection.run(on_open=lambda: inbox.report(Status("connected")))
 

@@ -4,7 +4,7 @@ import logging
 
 from agw_actors.channels.feishu import cards
 from agw_actors.channels.feishu.api import Api, Outgoing
-from agw_actors.channels.feishu.errors import CARD_REFUSED, TARGET_GONE, Refused
+from agw_actors.channels.feishu.errors import CARD_REFUSED, TARGET_GONE, CallRefused
 from agw_actors.domain.messages import Post
 
 log = logging.getLogger(__name__)
@@ -18,7 +18,7 @@ class Posts:
         # Both forms have one uuid, so a retry that takes the other way still posts nothing new.
         try:
             return await self.place(post, Outgoing("interactive", cards.card(post), post.key))
-        except Refused as refusal:
+        except CallRefused as refusal:
             if refusal.code not in CARD_REFUSED:
                 raise
             log.warning("Sending plain text instead of a card. %s", refusal)
@@ -33,7 +33,7 @@ class Posts:
         for target in dict.fromkeys(filter(None, (post.reply_to, post.chat.topic_root))):
             try:
                 return await self._api.reply(target, message, in_topic=in_topic)
-            except Refused as refusal:
+            except CallRefused as refusal:
                 if refusal.code not in TARGET_GONE:
                     raise
         return await self._api.send(post.chat.chat_id, message)

@@ -23,10 +23,11 @@ from agw_actors.channels.pacing import Pace
 from agw_actors.channels.protocol import TryAgain
 
 CALL_TIMEOUT = 15.0
+OUTAGE_SECONDS = 20.0  # A fault that lasts this long shows in the channel's state.
 _JSON = "application/json; charset=utf-8"
 _REFRESH_EARLY = 600.0  # Feishu issues a new token only in the old one's last half hour.
 # An app may call each endpoint 50 times a second, and 1,000 times a minute.
-_CALL_INTERVAL, _BURST = 1 / 16, 30
+_CALL_INTERVAL, _BURST = 1 / 16, 20
 
 # The SDK's async calls cost 36 ms of CPU each and its blocking ones 1 ms, so these get threads.
 _THREADS = ThreadPoolExecutor(16, thread_name_prefix="feishu-rest")
@@ -72,6 +73,7 @@ class Rest:
     def __init__(self, settings: FeishuSettings) -> None:
         self.calls = 0
         self.troubles: dict[str, str] = {}  # By endpoint, until a call to it works again.
+        self._failing_since: dict[str, float] = {}
         self._paces: defaultdict[str, Pace] = defaultdict(lambda: Pace(_CALL_INTERVAL, _BURST))
         self._settings = settings
         self._config = Config()
@@ -110,10 +112,16 @@ class Rest:
         except TryAgain as error:
             if error.after:
                 self._paces[endpoint].hold(error.after)
+            if (
+                time.monotonic() - self._failing_since.setdefault(endpoint, time.monotonic())
+                >= OUTAGE_SECONDS
+            ):
+                self.troubles.setdefault(endpoint, str(error))
             raise
         except NeedsOperator as error:
             self.troubles[endpoint] = str(error)
             raise
+        self._failing_since.pop(endpoint, None)
         if mended := self.troubles.get(endpoint):  # What had the same cause is mended too.
             self.troubles = {other: cause for other, cause in self.troubles.items() if cause != mended}
         return reply

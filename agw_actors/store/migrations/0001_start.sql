@@ -82,6 +82,7 @@ CREATE TABLE receipts (
 CREATE TABLE preparing (
     id TEXT NOT NULL,
     room_id TEXT NOT NULL,
+    task_id TEXT,
     chat JSON NOT NULL,
     inbound JSON NOT NULL,
     needs JSON NOT NULL,

@@ -1,13 +1,16 @@
 """Commands that start, stop or reset agents' work in a room."""
 
 from agw_actors.domain import texts
+from agw_actors.domain.access import Asker
 from agw_actors.domain.board import Card
 from agw_actors.domain.questions import Question
 from agw_actors.domain.rooms import Binding
+from agw_actors.domain.routing import route
 from agw_actors.domain.turns import Turn
 from agw_actors.usecases import mailboxes
 from agw_actors.usecases.board_views import whole_board
 from agw_actors.usecases.commands.call import Call
+from agw_actors.usecases.preparation import cancel_waiting
 from agw_actors.usecases.question_states import close_set_aside
 from agw_actors.usecases.questions import waiting_questions
 from agw_actors.usecases.stopping import stop_work
@@ -33,12 +36,16 @@ def cancel(call: Call) -> None:
         question for question in _parked(call) if with_job or names & {question.agent, *question.delegators}
     ]
     cards = [card for card in _open_cards(call) if with_job or card.agent in names]
-    stop_work(call.tx, call.request, turns, parked=parked, cards=cards, with_job=with_job)
+    unrouted = _cancel_unrouted(call, names)
+    stop_work(call.tx, call.request, turns, parked=parked, cards=cards, with_job=with_job, unrouted=unrouted)
 
 
 def cancel_all(call: Call) -> None:
     turns, cards = _open_turns(call), _open_cards(call)
-    stop_work(call.tx, call.request, turns, parked=_parked(call), cards=cards, with_job=True)
+    unrouted = _cancel_unrouted(call, set(call.tx.store.roster.agents))
+    stop_work(
+        call.tx, call.request, turns, parked=_parked(call), cards=cards, with_job=True, unrouted=unrouted
+    )
 
 
 def new_sessions(call: Call) -> None:
@@ -55,6 +62,18 @@ def new_sessions(call: Call) -> None:
         )
     close_set_aside(call.tx, lambda question: question.room_id == room_id and question.agent in names)
     call.reply(texts.NEW_SESSIONS, agents=", ".join(names))
+
+
+def _cancel_unrouted(call: Call, agents: set[str]) -> int:
+    """Counts the messages for those agents that still wait for their files."""
+    tx, count = call.tx, 0
+    for preparing in tx.store.preparing:
+        is_here = (preparing.task_id or preparing.room_id) == call.room.id
+        if is_here and tx.may_act_for(call.request.asker, Asker(preparing.inbound.sender)):
+            cancel_waiting(tx, preparing, sorted(agents))
+            routed = route(preparing.inbound, tx.store.roster, quiet=False, quoted=None)
+            count += any(agent.name in agents for agent in routed.agents)
+    return count
 
 
 def _open_turns(call: Call) -> list[Turn]:

@@ -3,7 +3,7 @@ import contextlib
 
 import pytest
 
-from agw_actors.actors.channel import connection
+from agw_actors.actors.channel import connection, drafting
 from agw_actors.channels.feishu import FeishuChannel, FeishuSettings
 from tests.office import CHAT, OWNER, Office
 from tests.simulators.feishu import FeishuSimulator
@@ -90,9 +90,18 @@ def model():
 def office(tmp_path, feishu, model, monkeypatch):
     """The whole way from a member's message to what they see, with `lead` and `coder` on the team."""
     monkeypatch.setattr(connection, "VITALS_SECONDS", 0.1)
+    monkeypatch.setattr(drafting, "FIRST_PREVIEW_SECONDS", 60)
+    monkeypatch.setattr(drafting, "SILENT_SECONDS", 60)
     feishu.names |= {OWNER: "林岚", "ou_member": "周舟", CHAT: "Release team"}
     with Office(tmp_path / "home", feishu) as office:
         office.add_agent("lead", type="openai", endpoint=model.url, is_master=True, description="Plans.")
         office.add_agent("coder", type="openai", endpoint=model.url)
         office.add_channel()
         yield office
+
+
+@pytest.fixture
+def drafts(office, monkeypatch):
+    """Answers stream, which in `office` alone they never do, however slow the machine."""
+    monkeypatch.setattr(drafting, "FIRST_PREVIEW_SECONDS", 0.05)
+    monkeypatch.setattr(drafting, "PREVIEW_SECONDS", 0.1)

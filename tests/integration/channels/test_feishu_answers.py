@@ -5,9 +5,10 @@ import time
 import pytest
 
 from agw_actors.actors.channel import drafting
-from agw_actors.channels.feishu import FeishuChannel
+from agw_actors.channels.feishu import FeishuChannel, rest
 from agw_actors.domain.events import TurnEvent, channel_topic
 from agw_actors.domain.stream import Tool
+from agw_actors.domain.team import Status
 from tests.gateway import eventually
 from tests.office import OWNER, Office
 from tests.simulators.model import Reply
@@ -16,14 +17,9 @@ HELD = "[[say one two three four]] [[hold]]"
 TABLE = "|a|\n|-|\n|1|\n\n"
 
 
-@pytest.fixture(autouse=True)
-def quick_previews(monkeypatch):
-    monkeypatch.setattr(drafting, "PREVIEW_SECONDS", 0.2)
-
-
 @pytest.fixture
-def streaming(office, model):
-    office.say(f"{HELD} [[slow 0.15]]")
+def streaming(office, model, drafts):
+    office.say(f"{HELD} [[slow 0.08]]")
     model.wait_until_held()
     return office.shown(lambda seen: seen.streaming)
 
@@ -36,7 +32,7 @@ def card_calls(feishu):
     return sum(count for name, count in feishu.api_calls().items() if "card" in name)
 
 
-def test_reasoning_and_tool_steps_are_folded_while_it_streams_and_after(office, model):
+def test_reasoning_and_tool_steps_are_folded_while_it_streams_and_after(office, model, drafts):
     office.say(f"[[think Check the logs first.]] {HELD}")
     model.wait_until_held()
     [turn] = office.run(lambda tx: list(tx.store.turns))
@@ -60,7 +56,7 @@ def test_a_silent_turn_shows_a_sign_of_life_and_a_stop_button(office, model, mon
     assert texts(office) == ["(nothing to add)"]
 
 
-def test_a_stream_is_updated_about_once_a_second(office, feishu, model, monkeypatch):
+def test_a_stream_is_updated_about_once_a_second(office, feishu, model, drafts, monkeypatch):
     monkeypatch.setattr(drafting, "PREVIEW_SECONDS", 1)
     model.script = lambda _: Reply("word " * 100, chunks=100, pause=0.03)
     began = time.monotonic()
@@ -76,6 +72,7 @@ def test_a_turn_that_outlasts_its_stream_is_ended_on_a_timer_and_finished(
     monkeypatch.setattr(FeishuChannel, "draft_seconds", 0.5)
     feishu.rules.stream_life, feishu.rules.silent_stream_timeout = 2, silently
     office = request.getfixturevalue("office")
+    request.getfixturevalue("drafts")
     office.say(f"{HELD} [[slow 0.4]]")
     quiet = office.shown(lambda seen: seen.text.strip() == "one" and not seen.streaming)
     assert quiet.buttons == ("Stop",)
@@ -94,6 +91,23 @@ def test_a_card_is_finished_after_a_crash(office, feishu, model, streaming):
     ]
 
 
+def test_an_answer_whose_card_is_recalled_is_posted_anew(office, feishu, model, streaming):
+    eventually(lambda: office.run(lambda tx: [draft for draft in tx.store.drafts if draft.shown_as]))
+    office.acknowledged(feishu.recall(streaming.id))
+    model.release()
+    assert texts(office) == ["one two three four"]
+
+
+def test_an_outage_of_the_api_shows_in_the_state_while_it_lasts(office, feishu, monkeypatch):
+    monkeypatch.setattr(rest, "OUTAGE_SECONDS", 0.3)
+    feishu.fail("html", times=99)
+    office.say("hello")
+    eventually(lambda: office.channel().status.state == "failed")
+    assert "HTTP 502" in office.channel().status.detail
+    feishu.heal()
+    eventually(lambda: office.channel().status == Status("connected"))
+
+
 def test_no_card_is_left_streaming_by_a_channel_that_is_switched_off(office, feishu, streaming):
     office.change_channel(enabled=False)
     eventually(lambda: not feishu.streaming() and not feishu.open_connections())
@@ -108,7 +122,7 @@ def test_the_whole_answer_shows_whatever_happens_to_its_card(office, feishu, mod
     assert feishu.streaming() == []
 
 
-def test_without_the_card_scope_answers_come_whole_and_the_operator_is_told(office, feishu, model):
+def test_without_the_card_scope_answers_come_whole_and_the_operator_is_told(office, feishu, model, drafts):
     feishu.app.scopes.remove("cardkit:card:write")
     office.say(HELD)
     eventually(lambda: "cardkit:card:write" in office.channel().status.detail)
@@ -200,12 +214,13 @@ def test_calls_are_counted_across_restarts_and_none_is_made_while_idle(office, f
     office.answers()
     office.change_channel(encrypt_key="changed")
     eventually(lambda: feishu.link_counts()["pings"] > 5)
-    assert office.channel().calls_this_month == feishu.api_calls().total() == 7
+    eventually(lambda: office.channel().calls_this_month == feishu.api_calls().total())
+    assert feishu.api_calls() == {"token": 2, "bot_info": 2, "fetch": 1, "chat": 1, "reply": 1}
     assert time.time() - office.channel().vitals.last_pong_at < 30
 
 
 @pytest.mark.parametrize("settings", [{"final_only": True}, {"monthly_quota": 2}])
-def test_only_final_answers_are_sent_to_save_the_quota(office, feishu, settings):
+def test_only_final_answers_are_sent_to_save_the_quota(office, feishu, drafts, settings):
     office.change_channel(**settings)
     eventually(lambda: office.channel().calls_this_month)
     office.say("[[think Hm.]] [[say one two three four]] [[slow 0.3]]")

@@ -12,7 +12,7 @@ MEMBER, OTHER = "ou_member", "ou_other"
 
 
 @pytest.fixture
-def working(office, model):
+def working(office, model, drafts):
     """A member's turn, which has begun to show."""
     office.change_channel(allowed_chats=[CHAT])
     office.say("@coder [[say one two three four]] [[hold]]", MEMBER, topic="omt_1")
@@ -82,6 +82,18 @@ def test_a_questions_options_are_buttons(office, feishu, working):
     assert (question.buttons[0], question.mentions) == ("yes", {MEMBER})
     feishu.click(question.id, MEMBER, "yes")
     assert (decisions(office), retired(office)) == ([(True, "yes")], "✅ 周舟 answered: yes")
+
+
+def test_an_answer_keeps_what_it_quotes(office, feishu, working):
+    ask(office, "question")
+    office.say(
+        "@coder this one",
+        MEMBER,
+        topic="omt_1",
+        quote=office.say("/tmp/b", OTHER, topic="omt_1", mention_people=["x"]),
+    )
+    [(_, answer)] = eventually(lambda: decisions(office))
+    assert (answer.startswith("this one\n\n> "), answer.endswith("/tmp/b")) == (True, True)
 
 
 def test_buttons_go_when_a_command_answers_or_the_turn_ends(office, feishu, working):

@@ -180,7 +180,7 @@ def test_a_late_message_is_answered_with_its_age_and_a_stale_one_is_not(office, 
     office.say("deploy everything", age=22_000)
     office.say("/allow", age=3_700)
     office.say("and now?")
-    texts = [answer.text for answer in office.answers() if "queue" not in answer.text]
+    texts = [answer.text for answer in office.answers()]
     assert sorted(text[:26] for text in texts) == [
         "This was written 6 h ago a",
         "This was written 61 min ag",
@@ -244,3 +244,65 @@ def test_a_backlog_that_comes_at_once_keeps_its_order_with_its_commands(office, 
     eventually(lambda: not feishu.undelivered())
     assert authors(office).count("coder") == 4
     assert [m.content for m in office.transcript() if m.role == "user"][1:] == backlog
+
+
+@pytest.fixture
+def waiting_request(office, feishu):
+    feishu.rules.download_seconds = 1.5
+    office.acknowledged(feishu.share(CHAT, OWNER, b"x", name="a.txt", text="@coder read it"))
+
+
+def test_a_message_that_waits_for_its_file_stays_in_the_room_that_it_was_written_in(office, waiting_request):
+    office.say("/createtask Other")
+    assert authors(office) == [None, "coder"]
+
+
+@pytest.mark.parametrize(
+    ("command", "answered"), [("/cancelAll", False), ("/cancel coder", False), ("/cancel lead", True)]
+)
+def test_a_message_that_waits_for_its_file_can_be_cancelled(office, waiting_request, command, answered):
+    office.say(command)
+    notice, *answers = office.answers()
+    assert (bool(answers), notice.text == "Stopped: 1 waiting for files.") == (answered, not answered)
+
+
+def test_a_message_that_waits_for_its_file_starts_nothing_once_the_bot_has_left(
+    office, feishu, model, waiting_request
+):
+    office.acknowledged(feishu.remove_bot(CHAT))
+    assert (office.answers(), model.requests) == ([], [])
+
+
+def test_a_quote_goes_with_a_message_to_all(office, feishu, model):
+    office.say("/@all fix this", quote=feishu.say(CHAT, "ou_stranger", "the build is red"))
+    assert sorted(authors(office)) == ["coder", "lead"]
+    assert "the build is red" in told(model)
+
+
+def test_a_group_is_not_told_of_a_file_that_was_for_nobody_but_the_next_agent_is(office, feishu, model):
+    feishu.fail(234037, "download")
+    office.acknowledged(feishu.share(CHAT, OWNER, b"x", name="film.mp4"))
+    office.say("@coder what is in it?")
+    assert (authors(office), "film.mp4 (Feishu: the file is too large" in told(model)) == (["coder"], True)
+
+
+def test_a_topic_under_an_answer_is_that_agents(office, feishu):
+    office.say("@coder hello")
+    feishu.start_topic(office.answers()[0].id, "omt_1")
+    office.say("why?", topic="omt_1")
+    assert [(answer.author, answer.topic) for answer in office.answers()[1:]] == [("coder", "omt_1")]
+
+
+def test_a_recall_reaches_the_topic_that_began_with_the_message(office, feishu, model):
+    office.say("/quiet on")
+    feishu.start_topic(root := office.say("the password is hunter2"), "omt_1")
+    office.say("oops", topic="omt_1")
+    office.answers()
+    office.acknowledged(feishu.recall(root))
+    office.say("@coder hello", topic="omt_1")
+    assert (authors(office)[-1], "hunter2" in told(model)) == ("coder", False)
+
+
+def test_a_colleague_with_an_agents_name_wakes_nobody_even_before_chinese(office):
+    office.say("@coder你看一下", mention_people=["coder"])
+    assert office.answers() == []

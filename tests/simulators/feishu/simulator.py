@@ -157,6 +157,10 @@ class FeishuSimulator:
         return self._post(self.app, message, direct=direct)
 
     @_on_server_thread
+    def start_topic(self, message_id, topic):
+        self._tenant.topic_roots[topic] = message_id
+
+    @_on_server_thread
     def recall(self, message_id):
         """Returns the id that its acks carry, as do the methods below."""
         message = self._tenant.messages[message_id]
