@@ -105,6 +105,10 @@ class OpenStore:
         self.limits = limits
         self.now = time.time()  # What is saved or used in one opening is pruned together.
 
+    @property
+    def has_changed(self) -> bool:
+        return self._database.total_changes > 0
+
     def put(self, data: bytes, refs: Iterable[bytes] = ()) -> bytes:
         """Saving the same bytes again mends a damaged copy, and never takes an object's `refs` away."""
         digest = digest_of(data)

@@ -51,11 +51,11 @@ def read_state(path: bytes, most: int, keep: Callable[[bytes], bytes]) -> State:
 
 
 class Workspace:
-    def __init__(self, root: Path, store: OpenStore) -> None:
+    def __init__(self, root: Path, store: OpenStore, spared: Path | None = None) -> None:
         self.root = root
         self.store = store
         self._prefix = bytes(root).rstrip(b"/") + b"/"
-        self._store_path = bytes(store.folder).removeprefix(self._prefix)
+        self._spared = {bytes(path).removeprefix(self._prefix) for path in (store.folder, spared) if path}
 
     def absolute(self, path: bytes) -> bytes:
         return self._prefix + path
@@ -72,7 +72,7 @@ class Workspace:
         return path
 
     def is_off_limits(self, path: bytes) -> bool:
-        return path.rpartition(b"/")[2].lower() in _OFF_LIMITS or path == self._store_path
+        return path.rpartition(b"/")[2].lower() in _OFF_LIMITS or path in self._spared
 
     def obstacle(self, path: bytes) -> bytes | None:
         """The link or file that stands where a folder above `path` should be."""

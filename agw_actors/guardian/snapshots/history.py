@@ -1,5 +1,6 @@
 """One workspace's snapshots."""
 
+import math
 import os
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
@@ -11,6 +12,8 @@ from agw_actors.guardian.snapshots.diffs import unified_diff
 from agw_actors.guardian.snapshots.scanning import Progress, Scan
 from agw_actors.guardian.store import OpenStore, Record, Store, digest_of
 from agw_actors.guardian.workspace import ABSENT, Moves, Workspace, shown
+
+_HOUR = 3_600
 
 
 @dataclass(frozen=True)
@@ -24,19 +27,29 @@ class Reverted:
 class Snapshots:
     """Every method blocks, and may be called from any thread or process. Errors are `GuardianError`s."""
 
-    def __init__(self, workspace: Path, store: Store) -> None:
+    def __init__(self, workspace: Path, store: Store, spared: Path | None = None) -> None:
+        """`spared` is a folder that no snapshot holds, should it lie in the workspace."""
         self._root = workspace.resolve()
         self._store = store
+        self._spared = spared and spared.resolve()
+        self._renewed_at = 0.0
 
-    def take(self, progress: Progress | None = None) -> str:
-        """Gives the snapshot's id once it is on the disk. Raises `TooLarge` past the store's limits."""
+    def take(self, progress: Progress | None = None, *, as_of: int | None = None) -> str:
+        """Gives the snapshot's id once it is on the disk. Raises `TooLarge` past the store's limits.
+
+        A file that was written after `as_of`, in nanoseconds since 1970, is left outside.
+        """
         root = bytes(self._root)
         with self._store.open() as store:
             last = store.last_snapshot(root)
-            tree = Scan(Workspace(self._root, store)).run(last.digest if last else b"", progress)
+            scan = Scan(Workspace(self._root, store, self._spared), as_of)
+            tree = scan.run(last.digest if last else b"", progress)
             record = Record(digest_of(root + tree).hex()[:32], "snapshot", "", root, root, tree, store.now)
-            store.add(record)
-            store.commit()
+            # Marking an unchanged one as used costs a sync, which is most of a small workspace's time.
+            if store.has_changed or not last or last.id != record.id or store.now > self._renewed_at + _HOUR:
+                store.add(record)
+                store.commit()
+                self._renewed_at = store.now
         return record.id
 
     def changes(self, before: str, after: str) -> Changes:
@@ -45,15 +58,18 @@ class Snapshots:
             found = compare(store, self._record(store, before).digest, self._record(store, after).digest)
         return Changes(tuple(found.files.values()), found.outside)
 
-    def diffs(self, before: str, after: str, paths: Collection[str] | None = None) -> dict[str, str]:
-        """The unified diff of each changed file, or of those among `paths`."""
+    def diffs(
+        self, before: str, after: str, paths: Collection[str] | None = None, characters: float = math.inf
+    ) -> dict[str, str]:
+        """The unified diff of each changed file, or of those among `paths`, up to about `characters`."""
+        diffs = {}
         with self._store.open() as store:
             found = compare(store, self._record(store, before).digest, self._record(store, after).digest)
-            return {
-                change.path: unified_diff(store, path, *found.moves[path])
-                for path, change in found.files.items()
-                if paths is None or change.path in paths
-            }
+            for path, change in found.files.items():
+                if characters > 0 and (paths is None or change.path in paths):
+                    diffs[change.path] = unified_diff(store, path, *found.moves[path])
+                    characters -= len(diffs[change.path])
+        return diffs
 
     def revert(self, before: str, after: str, skip: Collection[str] = ()) -> Reverted:
         """Takes back what changed from `before` to `after`, except at the paths in `skip`.

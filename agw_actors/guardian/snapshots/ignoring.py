@@ -15,22 +15,24 @@ from agw_actors.guardian.store import MB, digest_of
 
 IGNORE_FILES = (b".gitignore", b".agwignore")  # The later one wins.
 # Many a workspace has no ignore file. One can take these back with `!`.
-_ALWAYS = b"node_modules/\n.venv/\n__pycache__/\n"
+ALWAYS_IGNORED = ("node_modules/", ".venv/", "__pycache__/")
+
+
+def repository_of(root: Path) -> Path | None:
+    return next((folder for folder in (root, *root.parents) if (folder / ".git").exists()), None)
 
 
 @dataclass(frozen=True)
 class Rules:
-    layers: tuple[
-        tuple[bytes, bytes], ...
-    ] = ()  # A folder and the text of its ignore file, the nearest first.
+    # A folder, the text of its ignore file, and whether that binds tracked files too. The nearest is first.
+    layers: tuple[tuple[bytes, bytes, bool], ...] = ()
     key: bytes = b""
 
     @classmethod
-    def above(cls, root: Path) -> "Rules":
+    def above(cls, root: Path, tracked: frozenset[bytes]) -> "Rules":
         """Those that reach a workspace from the repository that it is, or is a part of."""
-        own = cls().with_text(bytes(root), _ALWAYS)
-        repository = next((folder for folder in (root, *root.parents) if (folder / ".git").exists()), None)
-        if repository is None:
+        own = cls(key=b"\0".join(sorted(tracked))).with_text(bytes(root), "\n".join(ALWAYS_IGNORED).encode())
+        if (repository := repository_of(root)) is None:
             return own
         rules = own.with_file(bytes(repository), b".git/info/exclude")
         folder = repository
@@ -44,17 +46,18 @@ class Rules:
 
     def with_file(self, folder: bytes, name: bytes) -> "Rules":
         try:
-            return self.with_text(folder, read_file(folder + b"/" + name, MB))
+            return self.with_text(folder, read_file(folder + b"/" + name, MB), name == b".agwignore")
         except (GuardianError, OSError):
             return self  # As git does. The snapshot then holds more, not less.
 
-    def with_text(self, folder: bytes, text: bytes) -> "Rules":
-        return Rules(((folder + b"/", text), *self.layers), digest_of(self.key + folder + b"\0" + text))
+    def with_text(self, folder: bytes, text: bytes, binds_tracked: bool = False) -> "Rules":
+        key = digest_of(self.key + folder + bytes([binds_tracked]) + text)
+        return Rules(((folder + b"/", text, binds_tracked), *self.layers), key)
 
-    def ignores(self, path: bytes, *, is_folder: bool) -> bool:
+    def ignores(self, path: bytes, *, is_folder: bool, is_tracked: bool = False) -> bool:
         """For an absolute path whose own folder is not ignored."""
-        for folder, text in self.layers:
-            if path.startswith(folder):
+        for folder, text, binds_tracked in self.layers:
+            if path.startswith(folder) and (binds_tracked or not is_tracked):
                 relative = os.fsdecode(path[len(folder) :])
                 name = relative.rpartition("/")[2]
                 for pattern in _patterns(text, is_folder):

@@ -8,6 +8,7 @@ from stat import S_IFLNK, S_IFMT, S_IFREG, S_ISDIR, S_ISLNK, S_ISREG
 
 from agw_actors.guardian.errors import GuardianError, NotSaved, TooLarge
 from agw_actors.guardian.snapshots.ignoring import IGNORE_FILES, Rules
+from agw_actors.guardian.snapshots.tracked import tracked_though_ignored
 from agw_actors.guardian.snapshots.trees import Entry, Tree, load_tree, save_tree, stamp_of
 from agw_actors.guardian.store import MB
 from agw_actors.guardian.workspace import Workspace, read_state
@@ -25,13 +26,16 @@ class _Folder:
     prefix: bytes  # Its path and a slash; empty for the workspace itself.
     entry: Entry  # In its parent. Until the scan ends, the digest is the one from the snapshot before.
     rules: Rules
+    is_ignored: bool = False  # It is entered only for the files that git tracks.
     before: Tree = field(default_factory=Tree)
     entries: dict[bytes, Entry] = field(default_factory=dict)
 
 
 class Scan:
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, as_of: int | None = None) -> None:
         self._workspace = workspace
+        self._as_of = as_of
+        self._tracked = tracked_though_ignored(workspace.root)
         self._limits = workspace.store.limits
         self._started = time.time_ns()
         self._folders: list[_Folder] = []
@@ -41,7 +45,7 @@ class Scan:
     def run(self, previous: bytes, progress: Progress | None) -> bytes:
         """Gives the digest of the workspace's tree. The limits are checked before any file is read."""
         top = Entry(0, digest=previous)
-        self._folders.append(_Folder(b"", top, Rules.above(self._workspace.root)))
+        self._folders.append(_Folder(b"", top, Rules.above(self._workspace.root, self._tracked)))
         for folder in self._folders:  # It grows meanwhile.
             self._survey(folder)
         for count, (folder, name) in enumerate(self._unread, 1):
@@ -97,16 +101,21 @@ class Scan:
             return Entry(S_IFMT(mode), outside="special")
         if old and S_IFMT(old.mode) != S_IFMT(mode):
             old = None
-        if old and same_rules:
+        absolute, is_tracked = self._workspace.absolute(path), path in self._tracked
+        if old and same_rules and not is_tracked:
             ignored = old.outside == "ignored"
         else:
-            ignored = folder.rules.ignores(self._workspace.absolute(path), is_folder=S_ISDIR(mode))
+            ignored = folder.is_ignored or folder.rules.ignores(absolute, is_folder=S_ISDIR(mode))
         entry = Entry(mode, stamp_of(status))
-        if ignored:
+        if (
+            folder.rules.ignores(absolute, is_folder=S_ISDIR(mode), is_tracked=True)
+            if is_tracked
+            else ignored
+        ):
             entry.outside = "ignored"
         elif S_ISDIR(mode):
             entry = Entry(mode, digest=old.digest if old else b"")
-            self._folders.append(_Folder(path + b"/", entry, folder.rules))
+            self._folders.append(_Folder(path + b"/", entry, folder.rules, ignored))
         elif status.st_size > self._limits.file_bytes:
             entry.outside = "too_large"
         elif old and old.settled and old.stamp == entry.stamp:
@@ -124,6 +133,9 @@ class Scan:
         path = self._workspace.absolute(folder.prefix + name)
         try:
             state = read_state(path, self._limits.file_bytes, self._workspace.store.put)
+            if self._as_of and state.digest and self._as_of <= os.lstat(path).st_ctime_ns <= time.time_ns():
+                folder.entries[name] = Entry(entry.mode, outside="late")
+                return
         except (GuardianError, OSError):
             state = None
         if state and state.digest:

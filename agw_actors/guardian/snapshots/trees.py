@@ -8,7 +8,8 @@ import msgspec
 from agw_actors.guardian.store import OpenStore
 
 # Why a snapshot does not hold something. `special` is a socket, a pipe, a device, `.git` or the store.
-Reason = Literal["ignored", "too_large", "unreadable", "special"]
+# `late` was written between the moment that the snapshot is to show and the moment that it was read.
+Reason = Literal["ignored", "too_large", "unreadable", "special", "late"]
 
 
 class Entry(msgspec.Struct, array_like=True, gc=False):

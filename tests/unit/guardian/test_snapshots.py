@@ -89,6 +89,33 @@ def test_uncommitted_work_comes_back_and_git_is_left_alone(snapshots, root):
     assert (picture(root), picture(root / ".git")) == (work, repository)
 
 
+def test_ignored_files_that_git_tracks_come_back_unless_agwignore_names_them(snapshots, root):
+    tracked = ("local.cfg", "dist/deep/app.js", "node_modules/patched.js", "big/data")
+    fill(root, dict.fromkeys(tracked, "old") | {".gitignore": "*.cfg\ndist/\nbig/", ".agwignore": "big/"})
+    git(root, "init", "-q")
+    snapshots.take()
+    git(root, "add", "-f", *tracked)
+    before, after = turn(snapshots, root, dict.fromkeys((*tracked, "dist/deep/new.js"), "new"))
+    assert [change.path for change in snapshots.revert(before, after).files] == sorted(tracked[:3])
+    assert [(root / name).read_text() for name in tracked] == ["old", "old", "old", "new"]
+    assert (root / "dist/deep/new.js").exists()
+
+
+def test_a_file_written_after_the_moment_to_show_is_outside_and_only_that_once(snapshots, root):
+    fill(root, {"early": "a", "late": "b"})
+    moment = time.time_ns()
+    time.sleep(0.02)
+    fill(root, {"late": ""})
+    before, after = snapshots.take(as_of=moment), snapshots.take()
+    assert snapshots.changes(before, after).outside == (Outside("late", "edited", "late"),)
+    assert snapshots.changes(*turn(snapshots, root, {"late": "c"})).files == (Change("late", "edited"),)
+
+
+def test_a_spared_folder_is_in_no_snapshot(root, tmp_path):
+    snapshots = Snapshots(fill(root, {"home/ledger": "a"}), Store(tmp_path / "store"), root / "home")
+    assert snapshots.changes(*turn(snapshots, root, {"home/ledger": "b"})).files == ()
+
+
 def test_what_is_outside_is_named_and_left(snapshots, root):
     fill(
         root,
