@@ -75,8 +75,8 @@ class Place(NamedTuple):
 
 
 class Places:
-    def __init__(self, workspace: str, protected: Iterable[str]) -> None:
-        self.home = realpath(expanduser("~"))
+    def __init__(self, workspace: str, protected: Iterable[str], home: str | None = None) -> None:
+        self.home = realpath(home or expanduser("~"))
         self.workspace = realpath(workspace)
         named = [*protected, "~/.agw", *filter(None, map(os.environ.get, ("AGW_HOME", "AGENTOPS_STORE_DIR")))]
         self.protected_variables = {name[1:] for name in named if name[:1] == "$"}

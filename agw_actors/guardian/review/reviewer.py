@@ -24,11 +24,14 @@ class Reviewer:
 
     `protected` names what is high risk to touch beside Guardian's own rules and store: paths, addresses
     (`http://127.0.0.1:4096`) and variables (`$OPENCODE_SERVER_PASSWORD`). A reviewer may be kept and shared
-    among threads. It reads the project's rules again when they change.
+    among threads. It reads the project's rules again when they change. `home` is the agent's `~`, if that is
+    not this process's.
     """
 
-    def __init__(self, workspace: StrPath, protected: Iterable[StrPath] = ()) -> None:
-        self._places = Places(os.fspath(workspace), [os.fspath(each) for each in protected])
+    def __init__(
+        self, workspace: StrPath, protected: Iterable[StrPath] = (), home: str | None = None
+    ) -> None:
+        self._places = Places(os.fspath(workspace), [os.fspath(each) for each in protected], home)
         self._project = ProjectRules(self._places.workspace)
 
     def command(self, text: str, cwd: StrPath | None = None) -> Verdict:
