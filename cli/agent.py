@@ -44,6 +44,9 @@ def configure(
     instructions: Annotated[str | None, typer.Option(help="Its standing instructions.")] = None,
     alias: Annotated[list[str] | None, typer.Option(help="Another name. May be repeated.")] = None,
     max_parallel: Annotated[int | None, typer.Option(help="How many rooms it serves at once.")] = None,
+    policy: Annotated[
+        str | None, typer.Option(help="For its requests for permission: guarded, ask, read_only or trusted.")
+    ] = None,
     only_chat: Annotated[
         list[str] | None, typer.Option(help="Serve only this chat. May be repeated.")
     ] = None,
@@ -73,6 +76,7 @@ def configure(
         instructions=instructions,
         aliases=alias,
         max_parallel=max_parallel,
+        policy=policy,
         only_chats=only_chat,
         only_people=only_person,
         open_chats=open_chat,

@@ -45,12 +45,15 @@ class Api:
         return json.loads(reply)
 
     def problem_of(self, agent: str) -> str | None:
+        return self.test(agent)["detail"] or None
+
+    def test(self, agent: str) -> dict[str, Any]:
         """Tests its backend now."""
         self.once_started("agents", agent)
         try:
-            return self("POST", "agents", agent, "test")["detail"] or None
+            return dict(self("POST", "agents", agent, "test"))
         except Refused as refusal:
-            return str(refusal)
+            return {"detail": str(refusal), "guardian": None}
 
     def once_started(self, kind: str, name: str) -> dict[str, Any]:
         """An agent or channel after its first contact, so that a wrong address or key shows at once."""

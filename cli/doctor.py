@@ -1,6 +1,7 @@
 """`agw doctor`."""
 
 from collections.abc import Iterator
+from typing import Any, NamedTuple
 
 import typer
 
@@ -12,7 +13,18 @@ from cli.output import print_json, print_table
 
 app = typer.Typer()
 
-Finding = tuple[str, str | None]  # What was checked, and what is wrong with it.
+_ASKING = {
+    "always": "Its backend asks before commands and edits.",
+    "partly": "Its backend runs some commands or edits without asking.",
+    "never": "Its backend does not ask before commands or edits.",
+    "unknown": "Its backend does not say whether it asks before commands and edits.",
+}
+
+
+class Finding(NamedTuple):
+    check: str
+    problem: str | None
+    note: str | None = None
 
 
 @app.command()
@@ -21,27 +33,43 @@ def doctor(as_json: JsonOption = False, home: HomeOption = DEFAULT_HOME) -> None
     with open_api(home) as api:
         findings = list(_examine(api))
     if as_json:
-        print_json([{"check": check, "problem": problem} for check, problem in findings])
+        print_json([finding._asdict() for finding in findings])
     else:
-        print_table([("FAILED" if problem else "ok", check, problem or "") for check, problem in findings])
-    if any(problem for _, problem in findings):
+        print_table(
+            [
+                ("FAILED" if problem else "ok", check, problem or note or "")
+                for check, problem, note in findings
+            ]
+        )
+    if any(finding.problem for finding in findings):
         raise typer.Exit(1)
 
 
 def _examine(api: Api) -> Iterator[Finding]:
-    yield "gateway", None if api.url else "It is not running. `agw up` starts it."
+    yield Finding("gateway", None if api.url else "It is not running. `agw up` starts it.")
     status = api("GET", "status")
     agents = [agent for agent in status["agents"] if agent["enabled"]]
     if not agents:
-        yield "agents", "There are none. `agw agent add` adds one."
+        yield Finding("agents", "There are none. `agw agent add` adds one.")
     elif not any(agent["is_master"] for agent in agents):
-        yield "master", "There is none. `agw agent set NAME --master` chooses one."
+        yield Finding("master", "There is none. `agw agent set NAME --master` chooses one.")
     for agent in agents:
-        yield f"agent {agent['name']}", api.problem_of(agent["name"])
+        result = api.test(agent["name"])
+        note = _guardian_note(result["guardian"], agent["policy"]) if result["guardian"] else None
+        yield Finding(f"agent {agent['name']}", result["detail"] or None, note)
     for channel in status["channels"]:
         if channel["enabled"]:
             for problem in list(_channel_problems(api, channel["name"])) or [""]:
-                yield f"channel {channel['name']}", problem or None
+                yield Finding(f"channel {channel['name']}", problem or None)
+
+
+def _guardian_note(guardian: dict[str, Any], policy: str) -> str:
+    notes = [f"Policy: {policy}.", _ASKING[guardian["asks_first"]]]
+    if not guardian["guarded"]:
+        notes.append("It serves only owners, and the chats that are opened to it.")
+    if not guardian["can_undo"]:
+        notes.append("It has no undo: that needs a `--workspace` on this machine.")
+    return " ".join(notes)
 
 
 def _channel_problems(api: Api, name: str) -> Iterator[str]:

@@ -41,6 +41,8 @@ class Screen:
             _write("\n")
         if frame["type"] == "log" and data["role"] == "agent":
             self._waiting += [{"sender": "Attached", "content": _link_to(file)} for file in data["files"]]
+        if frame["type"] == "log" and data["changes"]:
+            self._waiting.append({"sender": "Changed", "content": _listed(data["changes"])})
         self._flush()
 
     def _flush(self) -> None:
@@ -51,6 +53,14 @@ class Screen:
 
 def _write(text: str) -> None:
     print(plain(text), end="", flush=True)
+
+
+def _listed(changes: dict[str, Any]) -> str:
+    files = [
+        f"{file['path']} ({file['kind']}{', no undo' * bool(file['outside'])})" for file in changes["files"]
+    ]
+    more = [f"{changes['total'] - len(files):,} more"] * (changes["total"] > len(files))
+    return f"{', '.join(files + more)}. /undo {changes['turn_id']} takes that back."
 
 
 def _link_to(file: dict[str, Any]) -> str:

@@ -10,7 +10,19 @@ from fastapi.responses import JSONResponse
 from agw_actors.domain import errors
 from agw_actors.domain.messages import storable
 from serve_app.guard import LARGEST_BODY, Guard
-from serve_app.routers import agents, channels, chat, console, files, gateway, login, rooms, tasks, team
+from serve_app.routers import (
+    agents,
+    channels,
+    chat,
+    console,
+    files,
+    gateway,
+    guardian,
+    login,
+    rooms,
+    tasks,
+    team,
+)
 from serve_app.schemas import VERSION, Problem
 from serve_app.web import Web
 
@@ -38,7 +50,7 @@ def describe_api() -> FastAPI:
         strict_content_type=False,  # `curl -d` works. Other sites are kept out by the guard.
         responses={"4XX": {"model": Problem}},
     )
-    for module in (login, gateway, agents, channels, team, rooms, tasks, chat, files, console):
+    for module in (login, gateway, agents, channels, team, rooms, tasks, chat, files, guardian, console):
         app.include_router(module.router)
     return app
 

@@ -10,11 +10,13 @@ from pydantic import BaseModel, ConfigDict, Field
 from agw_actors.domain.access import ADMIN
 from agw_actors.domain.attachments import MOST_FILES
 from agw_actors.domain.board import Card, CardState
+from agw_actors.domain.listings import ChangeKind, OutsideReason
 from agw_actors.domain.messages import Attachment, Inbound, Message, Role
 from agw_actors.domain.questions import Question
+from agw_actors.domain.reviews import Risk
 from agw_actors.domain.rooms import DEFAULT_ROOM, RoomKind
 from agw_actors.domain.tasks import TaskStatus
-from agw_actors.domain.team import Agent, AgentState, ChannelSettings, ChannelState
+from agw_actors.domain.team import Agent, AgentState, AsksFirst, ChannelSettings, ChannelState, Coverage
 from agw_actors.usecases.views import AgentView, ChannelView, Overview
 
 VERSION = version("agw")
@@ -45,6 +47,26 @@ class FileOut(FileIn):
     size: int
 
 
+class FileChangeOut(Schema):
+    path: str
+    kind: ChangeKind
+    outside: OutsideReason | None = Field(description="Why no snapshot holds it. It then cannot be undone.")
+
+
+class ListingOut(Schema):
+    """The files that a turn changed."""
+
+    turn_id: int
+    files: list[FileChangeOut] = Field(description="The first 20.")
+    total: int
+    overlapped: bool = Field(description="Another turn was at work in that folder.")
+
+
+class ConcernOut(Schema):
+    rule: str
+    reason: str
+
+
 class QuestionOut(Schema):
     request_id: str = Field(description="The question's own id, by which it is answered.")
     task_id: str
@@ -54,6 +76,9 @@ class QuestionOut(Schema):
     text: str
     options: tuple[str, ...]
     parked: bool
+    notice_id: int | None = Field(description="AGW's message that shows it.")
+    risk: Risk | None = Field(description="Of an approval. In a chat, `high` needs an owner.")
+    concerns: list[ConcernOut]
 
     @classmethod
     def of(cls, question: Question) -> Self:
@@ -66,6 +91,12 @@ class QuestionOut(Schema):
             text=question.ask.text,
             options=question.ask.options,
             parked=question.state == "parked",
+            notice_id=question.notice_id,
+            risk=question.review.risk if question.review else None,
+            concerns=[
+                ConcernOut(rule=concern.rule, reason=concern.reason.en)
+                for concern in (question.review.concerns if question.review else ())
+            ],
         )
 
 
@@ -73,7 +104,9 @@ class AnswerIn(Schema):
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
     request_id: str
-    answer: str = Field(max_length=100_000, description="For an approval: `approve` or `deny`.")
+    answer: str = Field(
+        max_length=100_000, description="For an approval: `approve`, `approve_for_task` or `deny`."
+    )
 
 
 class ChatIn(Schema):
@@ -100,6 +133,7 @@ class MessageOut(Schema):
     request_id: int | None
     turn_id: int | None = Field(description="For an answer, the turn that wrote it.")
     ignored: str | None = Field(description="Why a person's message woke nobody.")
+    changes: ListingOut | None
     created_at: datetime
 
     @classmethod
@@ -114,6 +148,7 @@ class MessageOut(Schema):
             request_id=message.request_id,
             turn_id=message.turn_id,
             ignored=message.ignored,
+            changes=ListingOut.model_validate(message.changes) if message.changes else None,
             created_at=_moment(message.created_at),
         )
 
@@ -152,9 +187,28 @@ class CardOut(Schema):
         )
 
 
+class GuardianOut(Schema):
+    """What Guardian can do about an agent that runs tools, as of its last probe."""
+
+    asks_first: AsksFirst = Field(description="Whether its backend asks before commands and edits.")
+    guarded: bool = Field(description="It always asks, and is not `trusted`. If not, it serves only owners.")
+    can_undo: bool
+
+    @classmethod
+    def of(cls, coverage: Coverage | None, agent: Agent) -> Self | None:
+        if coverage is None:
+            return None
+        return cls(
+            asks_first=coverage.asks_first,
+            guarded=coverage.guards(agent),
+            can_undo=coverage.workspace is not None,
+        )
+
+
 class AgentStatus(Schema):
     state: AgentState
     detail: str
+    guardian: GuardianOut | None = Field(description="Null if it runs no tools.")
     running: int
     queued: int
 
@@ -166,7 +220,11 @@ class AgentOut(Agent):
 
     @classmethod
     def of(cls, view: AgentView) -> Self:
-        status = {"state": view.status.state, "detail": view.status.detail}
+        status = {
+            "state": view.status.state,
+            "detail": view.status.detail,
+            "guardian": GuardianOut.of(view.coverage, view.settings),
+        }
         return cls.model_validate(
             {**dict(view.settings), "status": {**status, "running": view.running, "queued": view.queued}}
         )

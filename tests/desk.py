@@ -7,6 +7,7 @@ from agw_actors.channels.registry import settings_type_of
 from agw_actors.domain.access import ADMIN
 from agw_actors.domain.events import Assignment, BoardDue, agent_topic
 from agw_actors.domain.messages import Chat, Inbound, Person
+from agw_actors.domain.reviews import Review
 from agw_actors.domain.rooms import room_id_of
 from agw_actors.domain.stream import Ask, End
 from agw_actors.domain.team import Status
@@ -26,6 +27,7 @@ from agw_actors.usecases.writer import Writer
 
 GROUP = Chat("feishu", "oc_group")
 OWNER, MEMBER, OTHER = Person("ou_owner", "Olive"), Person("ou_member", "Mo"), Person("ou_other", "Otto")
+RISKY = Review("medium", scope="risky")
 
 
 class Desk:
@@ -131,8 +133,9 @@ class Desk:
         self.report(name, "online")
         return work
 
-    def report(self, name, state, detail=""):
-        self.run(agent_reports.report_backend, self.leases[name], Status(state, detail))
+    def report(self, name, state, detail="", coverage=None):
+        coverage = coverage or self.run(lambda tx: tx.coverage(name))
+        self.run(agent_reports.report_backend, self.leases[name], Status(state, detail, coverage))
 
     def turns(self, state=None):
         return [turn for turn in self.run(lambda tx: list(tx.store.turns)) if state in (None, turn.state)]
@@ -157,8 +160,8 @@ class Desk:
         turn = self.turn_of(name, where)
         return Claim(self.leases[name], turn.id, turn.attempt_key)
 
-    def ask(self, name, kind="permission", text="rm -rf build", id="ask_1"):
-        self.run(agent_reports.report_ask, self.claim(name), Ask(id, kind, text))
+    def ask(self, name, kind="permission", text="rm -rf build", id="ask_1", review=RISKY, step=""):
+        return self.run(agent_reports.report_ask, self.claim(name), Ask(id, kind, text, step=step), review)
 
     def park(self, name):
         self.run(agent_reports.report_no_answer, self.claim(name))

@@ -37,8 +37,10 @@ REVISION = Phrase(
 )
 SUMMARY = Phrase(
     "The trip is planned: out on Friday at 08:05, two nights in the old town, and back on Sunday at 18:35. "
-    f"It costs **{LOWER_TOTAL}**, or ¥1,000 a head.",
-    f"行程已定：周五 08:05 出发，在老城住两晚，周日 18:35 返回。总价 **{LOWER_TOTAL}**，人均 ¥1,000。",
+    f"It costs **{LOWER_TOTAL}**, or ¥1,000 a head.\n\n"
+    "The quotes are real files. Send `/undo` to take back what we did to them, and `/redo` to have it again.",
+    f"行程已定：周五 08:05 出发，在老城住两晚，周日 18:35 返回。总价 **{LOWER_TOTAL}**，人均 ¥1,000。\n\n"
+    "报价是真实的文件。发送 `/撤销` 可以撤回我们对它们的改动，`/重做` 可以再恢复。",
 )
 GIVING_UP = Phrase("Some results are missing, and my script ends here.", "缺少部分结果，我的脚本到此为止。")
 TRAINS = Phrase(

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from agw_actors.domain.prompts import Prompt, Utterance
 from agw_actors.domain.stream import Ask, BackendEvent, Usage
-from agw_actors.domain.team import Agent, Traits
+from agw_actors.domain.team import Agent, AsksFirst, Traits
 
 
 class BackendError(Exception):
@@ -56,6 +56,12 @@ class Session(Struct, frozen=True):
     updated_at: float | None = None
 
 
+class Disclosure(Struct, frozen=True):
+    asks_first: AsksFirst = "unknown"
+    workspace: str = ""  # Where it works, on its own machine.
+    address: str = ""  # Of a program that the adapter has started.
+
+
 class Backend(Protocol):
     """Different sessions are used at the same time, but each has one turn at a time."""
 
@@ -97,6 +103,12 @@ class Asks(Protocol):
         """Gives a question its answer, or a permission for this once."""
 
     async def refuse(self, ask: Ask, reason: str) -> None: ...
+
+
+@runtime_checkable
+class Discloses(Protocol):
+    async def disclose(self) -> Disclosure:
+        """What Guardian needs to know. Called after each probe that passes."""
 
 
 @runtime_checkable

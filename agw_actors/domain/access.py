@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from agw_actors.domain.messages import Chat, Person
-from agw_actors.domain.team import Agent, ChannelSettings, Traits
+from agw_actors.domain.team import Agent, ChannelSettings
 
 Standing = Literal["owner", "member", "stranger"]
 
@@ -31,7 +31,7 @@ def standing_of(asker: Asker, channel: ChannelSettings | None) -> Standing:
 
 
 def why_not_served(
-    agent: Agent, traits: Traits, asker: Asker, standing: Standing
+    agent: Agent, asker: Asker, standing: Standing, *, has_unguarded_tools: bool
 ) -> Literal["limited", "owners_only"] | None:
     if asker.chat is None:
         return None
@@ -41,6 +41,6 @@ def why_not_served(
         return "limited"
     if agent.only_people and asker.person.id not in agent.only_people:
         return "limited"
-    if traits.runs_tools and standing != "owner" and asker.chat.chat_id not in agent.open_chats:
+    if has_unguarded_tools and standing != "owner" and asker.chat.chat_id not in agent.open_chats:
         return "owners_only"
     return None

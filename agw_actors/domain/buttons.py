@@ -40,6 +40,7 @@ def question_buttons(language: Language, question: Question) -> tuple[Button, ..
     if question.ask.kind == "permission":
         return (
             Button(texts.APPROVE_BUTTON(language), f"approve {subject}", "primary"),
+            Button(texts.APPROVE_FOR_TASK_BUTTON(language), f"approve {subject} task"),
             Button(texts.DENY_BUTTON(language), f"deny {subject}", "danger"),
         )
     options = enumerate(question.ask.options[:_MOST_OPTIONS])

@@ -28,6 +28,7 @@ _AGENT = Phrase("<agent>", "<成员>")
 _ANY_AGENT = Phrase("[agent]", "[成员]")
 _TASK = Phrase("<name>", "<名称>")
 _ANY_TASK = Phrase("[name]", "[名称]")
+_ANY_TURN = Phrase("[turn]", "[编号]")
 
 _CHAT_COMMANDS = (
     ("users", "成员列表", _NOTHING, "lists agents and their state", "列出成员及其状态"),
@@ -87,8 +88,16 @@ _ROOM_COMMANDS = (
         "answers an agent's question",
         "回答成员的问题",
     ),
-    ("approve", "批准", Phrase("[id]", "[编号]"), "allows what an agent asks to do", "批准成员请求的操作"),
+    (
+        "approve",
+        "批准",
+        Phrase("[id] [task]", "[编号] [任务]"),
+        "allows what an agent asks to do, once or for the rest of the task",
+        "批准成员请求的操作：仅此一次，或在本任务内一直允许",
+    ),
     ("deny", "拒绝", Phrase("[id] [reason]", "[编号] [理由]"), "refuses it", "拒绝该操作"),
+    ("undo", "撤销", _ANY_TURN, "restores the files that a request changed", "恢复一条请求改动的文件"),
+    ("redo", "重做", _ANY_TURN, "reverses an undo", "取消上一次撤销"),
     ("new", "新会话", _ANY_AGENT, "starts fresh sessions here", "在这里开始新的会话"),
     ("board", "看板", _NOTHING, "shows the task's board", "查看任务的看板"),
     (

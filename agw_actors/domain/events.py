@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from agw_actors.domain.board import Card
+from agw_actors.domain.changes import Restore, Snapshot
 from agw_actors.domain.limits import Limits
 from agw_actors.domain.messages import Attachment, Message, Preparing
 from agw_actors.domain.outbox import Delivery, Draft, LivePost
@@ -94,16 +95,18 @@ class Assignment(Struct, frozen=True, kw_only=True):
     prompt: Prompt
     attachments: tuple[Attachment, ...]
     watchers: tuple[str, ...]  # The topics that get its previews.
+    snapshot: Snapshot | None = None  # From before this attempt, if an earlier process took one.
 
 
 class StopTurn(Struct, frozen=True):
     turn_id: int
     attempt_key: str
     session_id: str | None
+    snapshot: Snapshot | None = None
 
 
 class Decision(Struct, frozen=True):
-    """A person's answer to what a running turn has asked."""
+    """A person's or the policy's answer to what a running turn has asked."""
 
     attempt_key: str
     ask_id: str
@@ -145,6 +148,7 @@ Event = (
     | Assignment
     | StopTurn
     | Decision
+    | Restore
     | QuestionChanged
     | AgentConfigured
     | Preparing

@@ -16,6 +16,7 @@ class Limits(BaseModel):
     own_revisions: PositiveInt = Field(3, description="How often an agent may replace its own card.")
     cards: PositiveInt = Field(500, description="Cards on one board.")
     result_characters: PositiveInt = Field(100_000, description="Other cards' results in one prompt.")
+    diff_characters: PositiveInt = Field(20_000, description="Other agents' diffs in one prompt.")
     retry_seconds: PositiveFloat = Field(1, description="The wait before a card is tried again. It doubles.")
     queued_turns: PositiveInt = Field(1_000, description="Turns that may wait for one agent.")
     attempts: PositiveInt = Field(3, description="How often an interrupted turn, or a card, is tried.")

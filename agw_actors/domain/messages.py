@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from agw_actors.domain.language import Language
+from agw_actors.domain.listings import Listing
 from agw_actors.domain.stream import Tool
 
 Role = Literal["user", "agent", "system"]
@@ -128,6 +129,7 @@ class Message(Struct, frozen=True, kw_only=True):
     answers_id: int | None = None  # The message that caused the turn that wrote this one.
     heard: bool = True  # Agents are told talk, but not commands or most notices.
     ignored: str | None = None  # Why it woke nobody.
+    changes: Listing | None = None
 
 
 class Button(Struct, frozen=True):

@@ -93,4 +93,5 @@ def split_history(agent: str, messages: Sequence[Message]) -> tuple[tuple[Uttera
 
 def spoken(message: Message) -> str:
     attached = "".join(f"\n[Attached: {file.name}]" for file in message.files)
-    return f"[{message.sender}] {message.content}{attached}"
+    changed = ", ".join(file.path for file in message.changes.files) if message.changes else ""
+    return f"[{message.sender}] {message.content}{attached}" + f"\n[Changed: {changed}]" * bool(changed)

@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from agw_actors.domain.access import Asker
 from agw_actors.domain.messages import Post
+from agw_actors.domain.reviews import Review
 from agw_actors.domain.stream import Ask
 from agw_actors.domain.turns import Purpose
 
@@ -28,6 +29,8 @@ class Question(Struct, frozen=True, kw_only=True):
     card: int | None
     delegators: tuple[str, ...]
     created_at: float
+    review: Review | None = None  # Of a request for permission.
+    notice_id: int | None = None  # The message that shows it.
     expires_at: float | None = None  # While it is parked or owed.
     state: QuestionState = "open"
     granted: bool | None = None
@@ -39,6 +42,10 @@ class Question(Struct, frozen=True, kw_only=True):
     @property
     def awaits_person(self) -> bool:
         return self.state in ("open", "parked")
+
+    @property
+    def needs_owner(self) -> bool:
+        return self.review is not None and self.review.risk == "high"
 
 
 def late_answer(question: Question) -> str:

@@ -37,6 +37,7 @@ class Binding(Struct, frozen=True, kw_only=True):
     seen_id: int = 0
     briefing_digest: str | None = None
     silent_turns: int = 0
+    news: tuple[str, ...] = ()  # What its next turn is told, whatever that is about.
 
     @staticmethod
     def id_of(room_id: str, agent: str) -> str:
@@ -45,7 +46,12 @@ class Binding(Struct, frozen=True, kw_only=True):
     def without_session(self) -> "Binding":
         """Its next turn opens a session, and tells it the room's history."""
         return Binding(
-            id=self.id, room_id=self.room_id, agent=self.agent, since_id=self.since_id, seen_id=self.since_id
+            id=self.id,
+            room_id=self.room_id,
+            agent=self.agent,
+            since_id=self.since_id,
+            seen_id=self.since_id,
+            news=self.news,
         )
 
 

@@ -26,6 +26,15 @@ class Tool(Struct, frozen=True):
     summary: str = ""
 
 
+class Operation(Struct, frozen=True):
+    """One thing that a backend asks leave to do, in a form that Guardian can review."""
+
+    kind: Literal["command", "write", "diff", "read", "fetch"]
+    subject: str  # The command, the path, the unified diff or the address.
+    content: str | None = None  # What a write puts there, if known.
+    folder: str | None = None  # Where a command runs, if not in the workspace.
+
+
 class Ask(Struct, frozen=True):
     """The backend waits for a person: for leave to do something, or for an answer."""
 
@@ -34,6 +43,8 @@ class Ask(Struct, frozen=True):
     text: str  # The question, or the command or diff.
     options: tuple[str, ...] = ()  # Answers that a question suggests.
     seconds: float | None = None  # How much longer the backend waits, if it gives up by itself.
+    operations: tuple[Operation, ...] = ()  # Without any, it cannot be reviewed.
+    step: str = ""  # Names the tool call, for a backend that may ask about one more than once.
 
 
 class Settled(Struct, frozen=True):

@@ -20,7 +20,7 @@ from agw_actors.domain.errors import Invalid, describe_problems
 VARIABLE = re.compile(r"\$\{(\w+)\}")
 _NAME = re.compile(r"\w(?:[\w.-]{0,38}\w)?")
 _NOT_FOR_BACKEND = {
-    *("is_master", "description", "instructions", "aliases", "max_parallel"),
+    *("is_master", "description", "instructions", "aliases", "max_parallel", "policy"),
     *("only_chats", "only_people", "open_chats"),
 }
 
@@ -49,6 +49,8 @@ def _check_url(url: str) -> str:
 
 Name = Annotated[str, AfterValidator(_check_name)]
 Url = Annotated[str, AfterValidator(_check_url)]
+Policy = Literal["guarded", "ask", "read_only", "trusted"]
+AsksFirst = Literal["always", "partly", "never", "unknown"]  # Before it runs a command or edits a file.
 
 
 class Settings(BaseModel):
@@ -97,6 +99,7 @@ class Agent(Settings):
     instructions: str = Field("", max_length=20_000, description="Standing instructions, in its briefing.")
     aliases: tuple[Name, ...] = Field((), max_length=20, description="Other names that it answers to.")
     max_parallel: int = Field(1, ge=1, le=256, description="How many rooms it serves at once.")
+    policy: Policy = Field("guarded", description="What becomes of its requests for permission.")
     endpoint: Url = ""
     model: str = ""
     user_name: str = ""
@@ -149,15 +152,27 @@ class Traits(Struct, frozen=True, kw_only=True):
     most_files: int = 10
     gives: tuple[Literal["text", "reasoning", "tools", "files", "usage", "cost"], ...] = ()  # "text" streams.
     asks: tuple[Literal["permission", "question"], ...] = ()
+    hears_reasons: bool = False  # A refusal can carry one. If not, the next turn is told.
 
 
 AgentState = Literal["online", "offline", "disabled"]
 ChannelState = Literal["connected", "connecting", "failed", "disabled"]
 
 
+class Coverage(Struct, frozen=True):
+    """How much of an agent's work Guardian gets to see."""
+
+    asks_first: AsksFirst = "unknown"
+    workspace: str | None = None  # The folder that is snapshotted.
+
+    def guards(self, agent: Agent) -> bool:
+        return self.asks_first == "always" and agent.policy != "trusted"
+
+
 class Status(Struct, frozen=True):
     state: AgentState | ChannelState
     detail: str = ""
+    coverage: Coverage | None = None  # Of an agent that runs tools and is online.
 
 
 class Vitals(Struct, frozen=True):

@@ -113,8 +113,37 @@ UNDELIVERED = Phrase(
 
 # Waiting for a person
 ASKS_PERMISSION = Phrase(
-    "{agent} asks for permission:\n\n{text}\n\nSend `/approve {id}` or `/deny {id}`.",
-    "{agent} 请求批准：\n\n{text}\n\n请发送 `/批准 {id}` 或 `/拒绝 {id}`。",
+    "{agent} asks for permission:\n\n{text}\n\n{review}\n\n"
+    "Send `/approve {id}` or `/deny {id}`. `/approve {id} task` allows it for the rest of the task.",
+    "{agent} 请求批准：\n\n{text}\n\n{review}\n\n"
+    "请发送 `/批准 {id}` 或 `/拒绝 {id}`。`/批准 {id} 任务` 表示在本任务内一直允许。",
+)
+RISKS = {
+    "low": Phrase("**Low risk**", "**低风险**"),
+    "medium": Phrase("**Medium risk**", "**中风险**"),
+    "high": Phrase("**High risk**: only an owner can approve it.", "**高风险**：只有所有者可以批准。"),
+}
+UNREADABLE_REQUEST = Phrase("Guardian cannot tell what this would do.", "Guardian 无法判断这项操作会做什么。")
+NO_SNAPSHOT = Phrase(
+    "AGW keeps no snapshots of this agent's workspace, so it could not undo this.",
+    "AGW 没有这位成员工作目录的快照，因此无法撤销这项操作。",
+)
+SNAPSHOT_FAILED = Phrase(
+    "The workspace could not be saved, so this could not be undone: {cause}",
+    "未能保存工作目录，因此无法撤销这项操作：{cause}",
+)
+POLICY_ASK = Phrase("This agent's policy is to ask about everything.", "这位成员的策略是每项操作都要询问。")
+POLICY_READ_ONLY = Phrase("This agent may only read.", "这位成员只能读取。")
+NEEDS_OWNER = Phrase(
+    "This is high risk, so only an owner can approve it.", "这是高风险操作，只有所有者可以批准。"
+)
+APPROVED_FOR_TASK = Phrase(
+    "{person} approved {agent}'s request {id}, and the same again for the rest of the task.",
+    "{person} 批准了 {agent} 的请求 {id}，本任务内同样的操作不再询问。",
+)
+REQUEST_INTERRUPTED = Phrase(
+    "{agent}'s request {id} was interrupted, and allows nothing.",
+    "{agent} 的请求 {id} 已中断，没有批准任何操作。",
 )
 ASKS_QUESTION = Phrase(
     "{agent} asks (question {id}):\n\n{text}\n\nWrite to @{agent}, or send `/answer {agent} <text>`.",
@@ -144,9 +173,77 @@ ASKED_IN_SEVERAL = Phrase(
 )
 STOPPED_QUESTIONS = Phrase("{count} parked", "已搁置的 {count} 项")
 
+# Changes and undo
+CHANGED_FILES = Phrase(
+    "**Changed files: {count:,}** · `/undo {turn}`", "**改动的文件：{count:,} 个** · `/撤销 {turn}`"
+)
+MORE_FILES = Phrase("- and {count:,} more", "- 另有 {count:,} 个")
+CHANGE_KINDS = {
+    "edited": Phrase("edited", "已修改"),
+    "deleted": Phrase("deleted", "已删除"),
+    "created": Phrase("created", "新建"),
+}
+OUTSIDE = Phrase(" (no undo: {reason})", "（无法撤销：{reason}）")
+OUTSIDE_REASONS = {
+    "ignored": Phrase("ignored", "已被忽略"),
+    "too_large": Phrase("too large", "文件太大"),
+    "unreadable": Phrase("unreadable", "无法读取"),
+    "special": Phrase("not an ordinary file", "不是普通文件"),
+    "late": Phrase("it changed before it was saved", "保存前就已改动"),
+}
+MAY_BE_OTHERS = Phrase(
+    "Another turn was at work in the same folder, so some of these may be its changes.",
+    "同一目录里当时还有另一轮在工作，其中一些改动可能来自那一轮。",
+)
+CHANGED_WITHOUT_ANSWER = Phrase(
+    "{agent} gave no answer, but changed files.", "{agent} 没有给出回答，但改动了文件。"
+)
+NOT_RECORDED = Phrase(
+    "What {agent} changed could not be recorded, and cannot be undone: {cause}",
+    "未能记录 {agent} 的改动，因此无法撤销：{cause}",
+)
+NOTHING_TO_UNDO = Phrase("There are no recorded changes to undo.", "没有可以撤销的改动。")
+NOTHING_TO_REDO = Phrase("There is no undo to reverse.", "没有可以重做的撤销。")
+OFFER_EARLIER = Phrase(
+    "Your last request has nothing left to undo. Before it, {agent} changed these:",
+    "你的上一条请求已没有可撤销的改动。在它之前，{agent} 改动了这些文件：",
+)
+NOT_YOURS_TO_UNDO = Phrase(
+    "Only an owner can undo or redo for other people.", "只有所有者可以替别人撤销或重做。"
+)
+WORKSPACE_IN_USE = Phrase(
+    "{agent} is at work in that folder. Try again when it has finished, or `/cancel {agent}` first.",
+    "{agent} 正在那个目录里工作。请等它结束后再试，或先 `/取消 {agent}`。",
+)
+STILL_RESTORING = Phrase(
+    "Files there are being restored. Try again afterwards.", "那里的文件正在恢复，请稍后再试。"
+)
+OVERLAPPED = Phrase(
+    "Nothing was touched. Turn {turn} overlapped with {agent}'s turn {other} in one folder, "
+    "and AGW cannot tell whose changes are whose.",
+    "没有改动任何文件。第 {turn} 轮与 {agent} 的第 {other} 轮同时在一个目录里工作，AGW 分不清改动各属于谁。",
+)
+RESTORING = Phrase("Restoring {count:,} files…", "正在恢复 {count:,} 个文件……")
+RESTORED = {
+    "undo": Phrase(
+        "{person} undid {agent}'s changes. `/redo` brings them back.",
+        "{person} 撤销了 {agent} 的改动。发送 `/重做` 可以恢复。",
+    ),
+    "redo": Phrase("{person} brought {agent}'s changes back.", "{person} 恢复了 {agent} 的改动。"),
+}
+CHANGED_SINCE = Phrase(
+    "The files of {agent}'s turn {turn} were left alone, because these have changed since: {paths}",
+    "没有恢复 {agent} 第 {turn} 轮的文件，因为这些文件后来又被改过：{paths}",
+)
+NOT_RESTORED = Phrase(
+    "Not all files of {agent}'s turn {turn} could be restored: {cause}",
+    "{agent} 第 {turn} 轮的文件未能全部恢复：{cause}",
+)
+
 # Buttons and folds
 STOP_BUTTON = Phrase("Stop", "停止")
 APPROVE_BUTTON = Phrase("Approve", "批准")
+APPROVE_FOR_TASK_BUTTON = Phrase("Allow for this task", "本任务内允许")
 DENY_BUTTON = Phrase("Deny", "拒绝")
 ALLOW_BUTTON = Phrase("Allow everyone here", "向本群所有人开放")
 CLICK_DONE = Phrase("Done.", "已完成。")
@@ -185,8 +282,9 @@ OWNERS_ONLY = Phrase("Only an owner can do that.", "只有所有者可以这样�
 CHATS_ONLY = Phrase("That command works in a chat on a channel.", "这条命令只能在渠道的聊天里使用。")
 AGENT_LIMITED = Phrase("{agent} is not available to you here.", "你不能在这里使用 {agent}。")
 AGENT_FOR_OWNERS = Phrase(
-    "{agent} runs tools, so it serves only owners. An owner can open it to this chat with `/allow {agent}`.",
-    "{agent} 会执行工具，因此只为所有者服务。所有者可发送 `/允许 {agent}` 向本群开放。",
+    "{agent} can run tools without Guardian's review, so it serves only owners. "
+    "An owner can open it to this chat with `/allow {agent}`.",
+    "{agent} 可以不经 Guardian 审查就执行工具，因此只为所有者服务。所有者可发送 `/允许 {agent}` 向本群开放。",
 )
 ALLOWED = Phrase(
     "Everyone in this chat is now a member. Quiet is on: agents answer only when addressed "

@@ -29,6 +29,7 @@ class Turn(Struct, frozen=True, kw_only=True):
     card: int | None = None  # Until the turn starts, this is only the card that looks like being next.
     takes_up: int | None = None  # The parked question whose late answer it is told.
     was_parked: bool = False
+    news: tuple[str, ...] = ()  # Taken over from its binding when it starts.
     state: TurnState = "queued"
     attempt: int = 0
     attempt_key: str | None = None

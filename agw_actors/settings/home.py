@@ -3,6 +3,7 @@
 import json
 import os
 from dataclasses import dataclass
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
@@ -44,6 +45,10 @@ class Home:
     def workspace(self, name: str) -> Path:
         """An agent's default one. It is outside the home, which agents have no business in."""
         return self.path.with_name(f"{self.path.name}-workspaces") / name
+
+    def snapshots(self, workspace: Path) -> Path:
+        """Agents that share a workspace share its snapshots."""
+        return self.path / "snapshots" / sha256(bytes(workspace)).hexdigest()[:16]
 
     @property
     def ray(self) -> Path:

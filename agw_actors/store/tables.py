@@ -2,15 +2,18 @@
 
 from msgspec import Struct
 
+from agw_actors.domain.changes import ChangedFile, Restore
 from agw_actors.domain.messages import Chat, Preparing
 from agw_actors.domain.outbox import Delivery, Draft, LivePost, Sent
 from agw_actors.domain.questions import Question
+from agw_actors.domain.reviews import AuditEntry, Leave
 from agw_actors.domain.rooms import Binding, Room
 from agw_actors.domain.roster import Roster
 from agw_actors.domain.tasks import Ending, Follower, Task
-from agw_actors.domain.team import Agent, ChannelSettings
+from agw_actors.domain.team import Agent, ChannelSettings, Coverage
 from agw_actors.settings.secrets import SecretsFile
 from agw_actors.store.cards import Cards
+from agw_actors.store.changes import ChangeSets
 from agw_actors.store.database import Database
 from agw_actors.store.messages import Messages
 from agw_actors.store.receipts import Receipts
@@ -54,6 +57,11 @@ class ApiCalls(Struct, frozen=True):
     calls_in_spell: int
 
 
+class AgentCoverage(Struct, frozen=True):
+    id: str  # The agent.
+    coverage: Coverage
+
+
 class Store:
     """After a rollback, what this holds in memory is wrong, and a new one is made."""
 
@@ -81,6 +89,12 @@ class Store:
             load="WHERE state != 'closed' ORDER BY id",
             stays=lambda q: q.state != "closed",
         )
+        self.leaves = LiveTable(database, "leaves", Leave)
+        self.coverages = LiveTable(database, "coverages", AgentCoverage)
+        self.change_sets = ChangeSets(database)
+        self.changed_files = Table(database, "changed_files", ChangedFile)
+        self.restores = LiveTable(database, "restores", Restore)
+        self.audit = Table(database, "audit", AuditEntry)
         self.endings = Table(database, "endings", Ending)
         self.live_posts = LiveTable(database, "live_posts", LivePost)
         self.outbox = LiveTable(database, "outbox", Delivery)

@@ -156,7 +156,8 @@ def _take_command(tx: Transaction, inbound: Inbound, room: Room, asker: Asker, i
     if inbound.cancelled_for and heard:
         return store_request(tx, room, asker, content, heard=False, ignored="cancelled").id
     request = store_request(tx, room, asker, content, heard=heard, files=inbound.files)
-    commands.run(tx, request, invocation)
+    quoted = rooms.find_message(tx, asker.chat.channel, inbound.quoted_id) if asker.chat else None
+    commands.run(tx, request, invocation, quoted)
     return request.id
 
 

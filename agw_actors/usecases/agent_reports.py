@@ -6,21 +6,31 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from agw_actors.domain import texts
+from agw_actors.domain.changes import Restore, Snapshot
 from agw_actors.domain.errors import Superseded
 from agw_actors.domain.events import BOARD, WEB, AgentConfigured, Assignment, BoardDue, Decision, StopTurn
 from agw_actors.domain.messages import Attachment, storable
+from agw_actors.domain.reviews import UNREADABLE, Review
 from agw_actors.domain.stream import Ask, End
-from agw_actors.domain.team import Agent, Status
+from agw_actors.domain.team import Agent, Coverage, Status
 from agw_actors.domain.turns import Turn, is_no_reply
 from agw_actors.settings.environment import variables_in
-from agw_actors.store.tables import Lease
+from agw_actors.store.tables import AgentCoverage, Lease
 from agw_actors.usecases import mailboxes
 from agw_actors.usecases.answers import follow_up
 from agw_actors.usecases.cards import move_card, running_card
+from agw_actors.usecases.changes import listing_of, open_change_set
 from agw_actors.usecases.leases import check_lease, holder_of, set_status
+from agw_actors.usecases.permissions import take_permission
 from agw_actors.usecases.prompting import binding_of
 from agw_actors.usecases.question_states import close_questions_of
-from agw_actors.usecases.questions import decision_on, park_turn, raise_question, withdraw_question
+from agw_actors.usecases.questions import (
+    decision_on,
+    is_asked_again,
+    park_turn,
+    raise_question,
+    withdraw_question,
+)
 from agw_actors.usecases.transaction import Transaction
 from agw_actors.usecases.transcript import Request, notify, store_answer
 from agw_actors.usecases.usage import believable
@@ -58,6 +68,7 @@ class OpenWork(Struct, frozen=True):
     assignments: list[Assignment]
     stops: list[StopTurn]
     decisions: list[Decision]
+    restores: list[Restore]
 
 
 def configuration_of(tx: Transaction, name: str) -> AgentConfigured:
@@ -76,11 +87,16 @@ def resume_agent(tx: Transaction, lease: Lease) -> OpenWork:
     name = _agent_of(tx, lease)
     set_status(tx, lease.id, None)
     mailbox = tx.store.turns.mailbox(name)
+    for change_set in tx.store.change_sets:
+        # Its turn ended without the actor, and anybody may have worked in the folder since.
+        if change_set.agent == name and tx.store.turns.get(change_set.turn_id) is None:
+            tx.store.change_sets.change(change_set, state="empty", ended_at=tx.now)
     return OpenWork(
         configuration_of(tx, name),
         [mailboxes.assignment_for(tx, turn) for turn in mailbox if turn.state == "running"],
-        [mailboxes.stop_order(turn) for turn in mailbox if turn.state == "stopping"],
+        [mailboxes.stop_order(tx, turn) for turn in mailbox if turn.state == "stopping"],
         [decision_on(tx, q) for q in tx.store.questions if q.agent == name and q.state == "answered"],
+        [restore for restore in tx.store.restores if restore.agent == name],
     )
 
 
@@ -90,6 +106,7 @@ def report_backend(tx: Transaction, lease: Lease, status: Status) -> None:
     if status.state == "offline":
         mailboxes.hold_turns(tx, name)
         return
+    tx.store.coverages.add(AgentCoverage(name, status.coverage or Coverage()))
     mailboxes.start_turns(tx, name)
     # Those that started keep the mark: if they bounce, the outage was not over.
     for turn in tx.store.turns.mailbox(name):
@@ -105,9 +122,21 @@ def bind_session(tx: Transaction, claim: Claim, session_id: str) -> None:
             tx.store.bindings.add(replace(binding.without_session(), session_id=session_id))
 
 
-def report_ask(tx: Transaction, claim: Claim, ask: Ask) -> None:
-    if (turn := _claimed(tx, claim)) and turn.state == "running":
+def report_snapshot(tx: Transaction, claim: Claim, before: Snapshot, *, may_write: bool) -> None:
+    if turn := _claimed(tx, claim):
+        open_change_set(tx, turn, before, may_write=may_write)
+
+
+def report_ask(tx: Transaction, claim: Claim, ask: Ask, review: Review = UNREADABLE) -> Decision | None:
+    """Returns what is decided without a person."""
+    if not (turn := _claimed(tx, claim)) or turn.state != "running":
+        return None
+    ask = replace(ask, text=storable(ask.text), options=tuple(map(storable, ask.options)), operations=())
+    if ask.kind == "permission":
+        return take_permission(tx, turn, ask, review)
+    if not is_asked_again(tx, turn, ask):
         raise_question(tx, turn, ask)
+    return None
 
 
 def report_settled(tx: Transaction, claim: Claim, ask_id: str) -> None:
@@ -136,7 +165,8 @@ def finish_turn(tx: Transaction, claim: Claim, result: Result) -> None:
         mailboxes.end_turn(tx, turn, "cancelled", **measures)
     elif cause is None:
         has_answer = result.files or not is_no_reply(end.text)
-        answer = store_answer(tx, request, turn, end.text, result.files) if has_answer else None
+        changes = listing_of(tx, turn.id)
+        answer = store_answer(tx, request, turn, end.text, result.files, changes) if has_answer else None
         if result.unsent_files:
             notify(tx, request, texts.UNSENT_FILES, agent=turn.agent, names=", ".join(result.unsent_files))
         mailboxes.end_turn(tx, turn, "completed", answered=answer is not None, **measures)
@@ -160,7 +190,7 @@ def retry_turn(tx: Transaction, claim: Claim, setback: Setback) -> None:
         cause = texts.KEPT_BREAKING(tx.language(request.room), count=interruptions)
         finish_turn(tx, claim, Result(End("cancelled", error=cause)))
         return
-    close_questions_of(tx, turn, for_good=False)
+    close_questions_of(tx, turn, for_good=False, why="interrupted")
     blocked_since = turn.blocked_since if setback.kind == "unreachable" else None
     tx.store.turns.change(turn, state="queued", interruptions=interruptions, blocked_since=blocked_since)
     tx.emit(WEB, mailboxes.turn_event(turn, "queued", position=1))

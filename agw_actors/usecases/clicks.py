@@ -11,7 +11,7 @@ from agw_actors.domain.outbox import platform_key
 from agw_actors.usecases import rooms
 from agw_actors.usecases.accept import accept_message
 from agw_actors.usecases.names import named
-from agw_actors.usecases.questions import answer_question, may_answer, waiting_questions
+from agw_actors.usecases.questions import answer_question, waiting_questions, why_not_answer
 from agw_actors.usecases.stopping import stop_turn
 from agw_actors.usecases.transaction import Transaction
 from agw_actors.usecases.transcript import store_request
@@ -43,9 +43,10 @@ def _answer(tx: Transaction, click: Click, asker: Asker, action: Action) -> text
     question = next((q for q in waiting_questions(tx) if reference_to(q) == action.subject), None)
     if question is None or (question.ask.kind == "question") != (action.verb == "choose"):
         return texts.CLICK_OUTDATED
-    if not may_answer(tx, asker, question):
-        return texts.NOT_YOURS_TO_ANSWER
-    answer, command = "", f"/{action.verb} {question.id}"
+    granted, for_task = action.verb != "deny", (action.verb, action.option) == ("approve", "task")
+    if objection := why_not_answer(tx, asker, question, granted=granted):
+        return objection
+    answer, command = "", f"/{action.verb} {question.id}" + " task" * for_task
     if action.verb == "choose":
         options = {str(index): option for index, option in enumerate(question.ask.options)}
         if action.option not in options:
@@ -53,7 +54,7 @@ def _answer(tx: Transaction, click: Click, asker: Asker, action: Action) -> text
         answer = options[action.option]
         command = f"/answer {question.agent} {answer}"
     request = store_request(tx, tx.room(question.room_id), asker, command, heard=False)
-    answer_question(tx, request, question, granted=action.verb != "deny", answer=answer)
+    answer_question(tx, request, question, granted=granted, answer=answer, for_task=for_task)
     return texts.CLICK_DONE
 
 

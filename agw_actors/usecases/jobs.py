@@ -9,6 +9,7 @@ from agw_actors.domain.tasks import Ending, Task, TaskStatus
 from agw_actors.usecases import mailboxes
 from agw_actors.usecases.board_views import announce_board, task_view
 from agw_actors.usecases.cards import running_card, wake_board
+from agw_actors.usecases.leaves import end_leaves
 from agw_actors.usecases.transaction import Transaction
 from agw_actors.usecases.transcript import Request, notify, say, settle
 
@@ -75,6 +76,8 @@ def finish(tx: Transaction, task: Task) -> None:
 def close(tx: Transaction, task: Task, status: TaskStatus, outcome: Outcome | None) -> None:
     """With no outcome, its requests came out as their turns did."""
     set_status(tx, task, status, open_requests=())
+    if status == "done" or outcome == "cancelled":
+        end_leaves(tx, lambda leave: leave.room_id == task.id)
     for request_id in task.open_requests:
         if outcome:
             tx.store.endings.add(

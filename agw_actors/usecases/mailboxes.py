@@ -11,8 +11,8 @@ from typing import Any
 from msgspec.structs import replace
 
 from agw_actors.domain import texts
-from agw_actors.domain.access import why_not_served
 from agw_actors.domain.buttons import stop_button
+from agw_actors.domain.changes import Restore, share_files
 from agw_actors.domain.events import (
     WEB,
     Assignment,
@@ -23,10 +23,12 @@ from agw_actors.domain.events import (
 )
 from agw_actors.domain.outbox import Draft
 from agw_actors.domain.stream import Outcome
+from agw_actors.domain.tasks import Ending
 from agw_actors.domain.team import Agent
 from agw_actors.domain.turns import Turn, place_in_queue, startable
 from agw_actors.usecases import cards
-from agw_actors.usecases.prompting import binding_of, briefing_of, prompt_for
+from agw_actors.usecases.changes import announce_changes, snapshot_before
+from agw_actors.usecases.prompting import binding_of, briefing_of, prompt_for, take_news
 from agw_actors.usecases.question_states import close_question, close_questions_of, owed_to_board
 from agw_actors.usecases.quotas import sends_only_final_answers
 from agw_actors.usecases.transaction import STARTING, Transaction
@@ -62,7 +64,7 @@ def give_turn(tx: Transaction, request: Request, agent: Agent, cause_id: int, **
 
 def start_turns(tx: Transaction, name: str) -> None:
     """Starts all that the agent's mailbox allows now."""
-    if tx.agent_status(name).state != "online":
+    if tx.agent_status(name).state != "online" or _is_being_restored(tx, name):
         return
     while turns := startable(tx.store.turns.mailbox(name), tx.store.roster.agents[name].max_parallel, tx.now):
         for waiting in turns:
@@ -99,7 +101,7 @@ def cancel_turns(tx: Transaction, turns: Iterable[Turn]) -> None:
             end_turn(tx, turn, "cancelled")
         elif turn.state == "running":
             close_questions_of(tx, tx.store.turns.change(turn, state="stopping"), for_good=True)
-            tx.emit(agent_topic(turn.agent), stop_order(turn))
+            tx.emit(agent_topic(turn.agent), stop_order(tx, turn))
 
 
 def dismiss(tx: Transaction, name: str, reason: texts.Phrase) -> None:
@@ -110,13 +112,31 @@ def dismiss(tx: Transaction, name: str, reason: texts.Phrase) -> None:
     told = set()
     for turn in tx.store.turns.mailbox(name):
         if turn.state == "running":
-            tx.emit(agent_topic(name), stop_order(turn))
+            tx.emit(agent_topic(name), stop_order(tx, turn))
         request = Request.behind(tx, turn)
         text = reason(tx.language(request.room), agent=name)
         if turn.room_id not in told:
             told.add(turn.room_id)
             say(tx, request, text)
         end_turn(tx, turn, "cancelled", error=text)
+    for restore in tx.store.restores:
+        if restore.agent == name:
+            notify(
+                tx,
+                Request(restore.request_id, tx.store.rooms[restore.room_id], restore.asker),
+                reason,
+                agent=name,
+            )
+            tx.store.endings.add(Ending(restore.request_id, "failed", None))
+            end_restore(tx, restore)
+
+
+def end_restore(tx: Transaction, restore: Restore) -> None:
+    """The turns that it has held up start."""
+    tx.store.restores.remove(restore.id)
+    tx.defer(settle, restore.room_id, restore.request_id)
+    for agent in tx.store.roster.enabled:
+        start_turns(tx, agent.name)
 
 
 def fail_turn(tx: Transaction, turn: Turn, cause: str, **fields: Any) -> None:
@@ -132,6 +152,8 @@ def end_turn(tx: Transaction, turn: Turn, outcome: Outcome, *, answered: bool = 
         for channel in tx.store.channels.masked:
             tx.emit(channel_topic(channel), event)
     close_questions_of(tx, turn, for_good=True)
+    if not answered:
+        announce_changes(tx, Request.behind(tx, turn), turn.agent, turn.id)
     cards.note_end(tx, turn, fields.get("error"))
     tx.defer(settle, turn.room_id, turn.request_id)
     for draft in tx.store.drafts:
@@ -154,6 +176,7 @@ def assignment_for(tx: Transaction, turn: Turn) -> Assignment:
         prompt=prompt,
         attachments=attachments,
         watchers=_watchers(drafts_for(tx, turn)),
+        snapshot=snapshot_before(tx, turn),
     )
 
 
@@ -170,8 +193,8 @@ def drafts_for(tx: Transaction, turn: Turn) -> list[Draft]:
     return drafts
 
 
-def stop_order(turn: Turn) -> StopTurn:
-    return StopTurn(turn.id, turn.attempt_key or "", turn.session_id)
+def stop_order(tx: Transaction, turn: Turn) -> StopTurn:
+    return StopTurn(turn.id, turn.attempt_key or "", turn.session_id, snapshot_before(tx, turn))
 
 
 def turn_event(turn: Turn, kind: Any, **fields: Any) -> TurnEvent:
@@ -195,6 +218,7 @@ def _start(tx: Transaction, turn: Turn) -> None:
         session_id=binding_of(tx, turn.room_id, turn.agent).session_id,
         briefing_digest=briefing_of(tx, turn).digest,
         not_before=None,
+        news=take_news(tx, turn),
         takes_up=owed_to_board(tx, turn) if turn.is_for_board else turn.takes_up,
     )
     cards.note_start(tx, turn)
@@ -219,11 +243,16 @@ def _announce_wait(tx: Transaction, request: Request, agent: Agent, turn: Turn) 
         notify(tx, request, texts.QUEUED, agent=agent.name, place=place)
 
 
+def _is_being_restored(tx: Transaction, agent: str) -> bool:
+    workspace = tx.coverage(agent).workspace
+    return workspace is not None and any(share_files(workspace, each.workspace) for each in tx.store.restores)
+
+
 def _obstacle(tx: Transaction, turn: Turn) -> texts.Phrase | None:
     agent = tx.store.roster.agents[turn.agent]
     if not agent.enabled:
         return texts.DISABLED
-    reason = why_not_served(agent, tx.traits(agent.name), turn.asker, tx.standing(turn.asker))
+    reason = tx.why_not_served(agent.name, turn.asker)
     return _NOT_SERVED[reason] if reason else None
 
 

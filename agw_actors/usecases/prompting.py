@@ -21,14 +21,30 @@ from agw_actors.domain.questions import late_answer
 from agw_actors.domain.rooms import Binding
 from agw_actors.domain.turns import Turn
 from agw_actors.store.messages import NEWEST
+from agw_actors.usecases.changes import handed_over
 from agw_actors.usecases.question_states import late_answer_for
 from agw_actors.usecases.transaction import STARTING, Transaction
+
+_MOST_NEWS = 10
 
 
 def binding_of(tx: Transaction, room_id: str, agent: str) -> Binding:
     """A new one is not stored until there is something to remember."""
     binding_id = Binding.id_of(room_id, agent)
     return tx.store.bindings.get(binding_id) or Binding(id=binding_id, room_id=room_id, agent=agent)
+
+
+def add_news(tx: Transaction, room_id: str, agent: str, text: str) -> None:
+    """Unlike a message, it also reaches a turn whose cause is older."""
+    binding = binding_of(tx, room_id, agent)
+    tx.store.bindings.add(replace(binding, news=(*binding.news, f"[AGW] {text}")[-_MOST_NEWS:]))
+
+
+def take_news(tx: Transaction, turn: Turn) -> tuple[str, ...]:
+    binding = binding_of(tx, turn.room_id, turn.agent)
+    if binding.news:
+        tx.store.bindings.add(replace(binding, news=()))
+    return turn.news + binding.news
 
 
 def briefing_of(tx: Transaction, turn: Turn) -> Briefing:
@@ -54,14 +70,15 @@ def prompt_for(tx: Transaction, turn: Turn) -> tuple[Prompt, tuple[Attachment, .
     earlier = _with_bystanders_marked(tx, turn, within_budget(earlier, tx.limits.context_characters))
     history, unseen = ((), earlier) if keeps_sessions else split_history(turn.agent, earlier)
     text = "\n\n".join(filter(None, [asked.text, *late]))
+    heard_of = {message.changes.turn_id for message in unseen if message.changes}
+    diffs = handed_over(tx, turn.agent, asked.takes_over | heard_of)
+    preface = "\n".join(filter(None, [*turn.news, *diffs, _board_for_master(tx, turn)]))
     briefing = briefing_of(tx, turn)
     prompt = Prompt(
         briefing=briefing.text,
         briefed=binding.briefing_digest == briefing.digest,
         history=history,
-        text=prompt_text(
-            unseen, text, interrupted=turn.interruptions > 0, preface=_board_for_master(tx, turn)
-        ),
+        text=prompt_text(unseen, text, interrupted=turn.interruptions > 0, preface=preface),
     )
     return prompt, tuple(dict.fromkeys(asked.files))
 
@@ -70,6 +87,7 @@ class _Asked(Struct, frozen=True):
     text: str = ""
     files: tuple[Attachment, ...] = ()
     quoted_turns: frozenset[int] = frozenset()  # Their answers are in the text, and need no second telling.
+    takes_over: frozenset[int] = frozenset()  # The turns whose work it goes on with.
 
 
 def _talk(tx: Transaction, turn: Turn) -> _Asked:
@@ -82,7 +100,8 @@ def _talk(tx: Transaction, turn: Turn) -> _Asked:
     if turn.purpose == "resume":  # It is told the late answer, and its session has had the rest.
         return _Asked()
     text = spoken(messages[0])
-    return _Asked(text, tuple(file for message in messages for file in message.files))
+    files = tuple(file for message in messages for file in message.files)
+    return _Asked(text, files, takes_over=frozenset(filter(None, [messages[0].turn_id])))
 
 
 def _board_work(tx: Transaction, turn: Turn) -> _Asked:
@@ -98,7 +117,11 @@ def _board_work(tx: Transaction, turn: Turn) -> _Asked:
     files = [file for card in quoted for file in card.files] + [
         file for wish in task.goal for file in wish.files
     ]
-    return _Asked(text, tuple(files), frozenset(card.turn_id for card in quoted if card.turn_id))
+    turns = frozenset(card.turn_id for card in quoted if card.turn_id)
+    replaces = board[turn.card - 1].replaces if turn.card else None  # It may have been stopped half-way.
+    return _Asked(
+        text, tuple(files), turns, turns.union(filter(None, [replaces and board[replaces - 1].turn_id]))
+    )
 
 
 def _earlier(tx: Transaction, turn: Turn, binding: Binding, up_to: int, *, remembers: bool) -> list[Message]:

@@ -11,9 +11,12 @@ from agw_actors.domain.events import WEB, QuestionChanged
 from agw_actors.domain.questions import Question
 from agw_actors.domain.tasks import Ending
 from agw_actors.domain.turns import Turn
+from agw_actors.usecases.audit import audit_approval
 from agw_actors.usecases.cards import move_card, wake_board
 from agw_actors.usecases.transaction import Transaction
-from agw_actors.usecases.transcript import enqueue
+from agw_actors.usecases.transcript import Request, enqueue, notify
+
+Closure = Literal["cancelled", "interrupted", "expired", "withdrawn"]  # The last by the backend.
 
 _LONGEST_GIST = 100
 
@@ -43,11 +46,13 @@ def owed_to_board(tx: Transaction, turn: Turn) -> int | None:
     return next((q.id for q in owed if (q.room_id, q.agent, q.purpose, q.card) == work), None)
 
 
-def close_questions_of(tx: Transaction, turn: Turn, *, for_good: bool) -> None:
+def close_questions_of(tx: Transaction, turn: Turn, *, for_good: bool, why: Closure = "cancelled") -> None:
     """The attempt is over, so what it has asked allows nothing any more. Parked questions outlive it."""
     for question in questions_of(tx, turn):
         if question.state in ("open", "answered"):
-            close_question(tx, question)
+            close_question(tx, question, why)
+        if question.state == "open" and why == "interrupted":
+            notify(tx, Request.behind(tx, turn), texts.REQUEST_INTERRUPTED, agent=turn.agent, id=question.id)
     if for_good and (late := late_answer_for(tx, turn)):
         close_question(tx, late)
 
@@ -59,10 +64,11 @@ def close_set_aside(tx: Transaction, which: Callable[[Question], bool]) -> None:
             close_question(tx, question)
 
 
-def close_question(tx: Transaction, question: Question) -> None:
+def close_question(tx: Transaction, question: Question, why: Closure = "cancelled") -> None:
     closed = tx.store.questions.change(question, state="closed")
     if question.awaits_person:
         announce(tx, "cancelled", closed)
+        audit_approval(tx, closed, why)
     if question.state != "parked":
         return
     if question.purpose == "resume":

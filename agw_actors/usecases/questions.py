@@ -1,6 +1,7 @@
 """Waiting for a person: a backend's questions and requests for permission, their answers, and parking."""
 
 import re
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -9,30 +10,41 @@ from agw_actors.domain.access import ADMIN, Asker
 from agw_actors.domain.buttons import question_buttons
 from agw_actors.domain.errors import NotFound
 from agw_actors.domain.events import Decision, agent_topic
-from agw_actors.domain.messages import storable
+from agw_actors.domain.listings import code_span
+from agw_actors.domain.messages import Person, storable
 from agw_actors.domain.questions import Question
+from agw_actors.domain.reviews import UNREADABLE, Review, advice
 from agw_actors.domain.stream import Ask
 from agw_actors.domain.turns import Turn
 from agw_actors.usecases import mailboxes
+from agw_actors.usecases.audit import audit_approval
 from agw_actors.usecases.cards import move_card, running_card, save_cards, wake_board
-from agw_actors.usecases.question_states import announce, close_question, late_answer_for, questions_of
+from agw_actors.usecases.leaves import give_leave
+from agw_actors.usecases.names import named
+from agw_actors.usecases.prompting import add_news
+from agw_actors.usecases.question_states import announce, close_question, questions_of
 from agw_actors.usecases.transaction import Transaction
-from agw_actors.usecases.transcript import Request, notify, say, store_request
+from agw_actors.usecases.transcript import Request, notify, post_notice, store_notice, store_request
 
 _LONGEST_SHOWN = 8_000
+_LONGEST_RECALLED = 300
+_WEB_ANSWERS = {"approve": "/approve {}", "approve_for_task": "/approve {} task", "deny": "/deny {}"}
 
 
-def raise_question(tx: Transaction, turn: Turn, ask: Ask) -> None:
+def is_asked_again(tx: Transaction, turn: Turn, ask: Ask) -> bool:
     """After re-attaching, the same ask comes again, and gets the answer that it has had meanwhile."""
-    ask = Ask(ask.id, ask.kind, storable(ask.text), tuple(map(storable, ask.options)), ask.seconds)
     for known in questions_of(tx, turn):
         if (known.ask.id, known.ask.kind, known.ask.text) == (ask.id, ask.kind, ask.text):
             if known.state == "answered":
-                _tell_agent(tx, known)
-            return
+                tell_agent(tx, known)
+            return True
         if known.ask.id == ask.id:
-            close_question(tx, known)
-    question = Question(
+            close_question(tx, known, "withdrawn")
+    return False
+
+
+def new_question(tx: Transaction, turn: Turn, ask: Ask, **fields: Any) -> Question:
+    return Question(
         id=tx.store.questions.next_id(),
         room_id=turn.room_id,
         agent=turn.agent,
@@ -44,22 +56,18 @@ def raise_question(tx: Transaction, turn: Turn, ask: Ask) -> None:
         card=turn.card,
         delegators=turn.delegators,
         created_at=tx.now,
+        **fields,
     )
-    if leave := _leave_for(tx, turn, ask):
-        tx.store.questions.change(leave, leave_used=True)
-        tx.store.questions.add(question)
-        _tell_agent(
-            tx,
-            tx.store.questions.change(
-                question, state="answered", granted=True, answered_by=leave.answered_by
-            ),
-        )
-        return
+
+
+def raise_question(tx: Transaction, turn: Turn, ask: Ask, review: Review = UNREADABLE) -> None:
+    question = new_question(tx, turn, ask, review=review if ask.kind == "permission" else None)
     request = Request.behind(tx, turn)
-    announce(tx, "new", tx.store.questions.add(question))
+    notice = store_notice(tx, request, _wording(tx, request, question))
     buttons = question_buttons(tx.language(request.room), question)
-    posts = say(tx, request, _wording(tx, request, question), to=turn.asker, buttons=buttons)
-    tx.store.questions.change(question, posts=tuple(post for post in posts if post.buttons))
+    posts = post_notice(tx, request, notice, to=_who_can_answer(tx, question), buttons=buttons)
+    question = replace(question, notice_id=notice.id, posts=tuple(post for post in posts if post.buttons))
+    announce(tx, "new", tx.store.questions.add(question))
 
 
 def park_turn(tx: Transaction, turn: Turn) -> None:
@@ -86,27 +94,38 @@ def waiting_questions(tx: Transaction, room_id: str | None = None) -> list[Quest
 def expire_questions(tx: Transaction) -> None:
     for question in tx.store.questions:
         if question.expires_at is not None and tx.now >= question.expires_at:
-            close_question(tx, question)
+            close_question(tx, question, "expired")
 
 
 def withdraw_question(tx: Transaction, turn: Turn, ask_id: str) -> None:
     for question in questions_of(tx, turn):
         if question.ask.id == ask_id and question.state == "open":
-            close_question(tx, question)
+            close_question(tx, question, "withdrawn")
 
 
-def may_answer(tx: Transaction, asker: Asker, question: Question) -> bool:
+def why_not_answer(
+    tx: Transaction, asker: Asker, question: Question, *, granted: bool = True
+) -> texts.Phrase | None:
     """An owner may, and so may whoever asked, for as long as the agent serves them."""
-    is_theirs = asker.person.id == question.asker.person.id and tx.serves(question.agent, asker)
-    return is_theirs or tx.standing(asker) == "owner"
+    if tx.standing(asker) == "owner":
+        return None
+    if asker.person.id != question.asker.person.id or not tx.serves(question.agent, asker):
+        return texts.NOT_YOURS_TO_ANSWER
+    return texts.NEEDS_OWNER if granted and question.needs_owner else None
 
 
 def answer_question(
-    tx: Transaction, request: Request, question: Question, *, granted: bool, answer: str
+    tx: Transaction,
+    request: Request,
+    question: Question,
+    *,
+    granted: bool,
+    answer: str,
+    for_task: bool = False,
 ) -> None:
     """`request` is the answering message. The first answer wins."""
-    if not may_answer(tx, request.asker, question):
-        raise texts.NOT_YOURS_TO_ANSWER.refusal()
+    if objection := why_not_answer(tx, request.asker, question, granted=granted):
+        raise objection.refusal()
     was_parked, person = question.state == "parked", request.asker.person.name
     question = tx.store.questions.change(
         question,
@@ -117,13 +136,19 @@ def answer_question(
         expires_at=tx.now + tx.limits.parked_seconds if was_parked else None,
     )
     announce(tx, "resolved" if granted else "rejected", question)
-    if question.ask.kind == "permission":
-        phrase = texts.APPROVED if granted else texts.DENIED
+    if question.review:
+        phrase, outcome = (texts.APPROVED, "approved") if granted else (texts.DENIED, "denied")
+        if granted and for_task:
+            phrase, outcome = texts.APPROVED_FOR_TASK, "approved_for_task"
+            give_leave(tx, question, question.review, person)
+        elif not (granted or was_parked):
+            tell_denial(tx, question, question.ask, _reason_for_denial(question))
+        audit_approval(tx, question, outcome, request.asker.person)
         notify(tx, request.in_public(), phrase, person=person, agent=question.agent, id=question.id)
     if was_parked:
         _take_up_again(tx, request, question)
     else:
-        _tell_agent(tx, question)
+        tell_agent(tx, question)
 
 
 def answer_from_web(tx: Transaction, question_id: str, answer: str) -> None:
@@ -131,24 +156,31 @@ def answer_from_web(tx: Transaction, question_id: str, answer: str) -> None:
     if question is None:
         raise NotFound("That question is not open: it has been answered, or its turn has ended.")
     answer, is_approval = answer.strip(), question.ask.kind == "permission"
-    if not answer or (is_approval and answer.lower() not in ("approve", "deny")):
-        raise texts.USAGE.refusal(usage="approve | deny" if is_approval else "any text")
-    command = f"/{answer.lower()} {question.id}" if is_approval else f"/answer {question.agent} {answer}"
+    if not answer or (is_approval and answer.lower() not in _WEB_ANSWERS):
+        raise texts.USAGE.refusal(usage=" | ".join(_WEB_ANSWERS) if is_approval else "any text")
+    choice = answer.lower() if is_approval else ""
+    command = _WEB_ANSWERS[choice].format(question.id) if choice else f"/answer {question.agent} {answer}"
     request = store_request(tx, tx.room(question.room_id), Asker(ADMIN), command, heard=False)
-    granted = not is_approval or answer.lower() == "approve"
-    answer_question(tx, request, question, granted=granted, answer="" if is_approval else answer)
+    granted, for_task = choice != "deny", choice == "approve_for_task"
+    answer_question(
+        tx, request, question, granted=granted, answer="" if choice else answer, for_task=for_task
+    )
 
 
 def decision_on(tx: Transaction, question: Question) -> Decision:
     turn = tx.store.turns[question.turn_id]
-    text = question.answer or ""
-    if not question.granted:
-        text = f"{question.answered_by} said no. {text}".strip()
+    text = (question.answer or "") if question.granted else _reason_for_denial(question)
     return Decision(turn.attempt_key or "", question.ask.id, bool(question.granted), text)
 
 
-def _tell_agent(tx: Transaction, question: Question) -> None:
+def tell_agent(tx: Transaction, question: Question) -> None:
     tx.emit(agent_topic(question.agent), decision_on(tx, question))
+
+
+def tell_denial(tx: Transaction, work: Turn | Question, ask: Ask, reason: str) -> None:
+    """For a backend whose refusals have no place for a reason."""
+    if not tx.traits(work.agent).hears_reasons:
+        add_news(tx, work.room_id, work.agent, f"You were denied: {ask.text[:_LONGEST_RECALLED]}\n{reason}")
 
 
 def _take_up_again(tx: Transaction, request: Request, question: Question) -> None:
@@ -157,6 +189,7 @@ def _take_up_again(tx: Transaction, request: Request, question: Question) -> Non
     for other in tx.store.questions:  # Whatever else that turn asked, the next will ask again if it needs to.
         if other.state == "parked" and other.turn_id == question.turn_id:
             announce(tx, "cancelled", tx.store.questions.change(other, state="closed"))
+            audit_approval(tx, other, "withdrawn")
     if question.card:
         card = tx.store.cards.card(room.id, question.card)
         save_cards(tx, room.id, [replace(card, parked=False)])
@@ -172,11 +205,17 @@ def _take_up_again(tx: Transaction, request: Request, question: Question) -> Non
     wake_board(tx, room.id)
 
 
-def _leave_for(tx: Transaction, turn: Turn, ask: Ask) -> Question | None:
-    late = late_answer_for(tx, turn)
-    if late and late.granted and not late.leave_used and ask.kind == "permission":
-        return late if (late.ask.kind, late.ask.text) == (ask.kind, ask.text) else None
-    return None
+def _who_can_answer(tx: Transaction, question: Question) -> Asker:
+    asker = question.asker
+    if question.needs_owner and asker.chat and asker.chat.is_group and tx.standing(asker) == "member":
+        for owner in tx.store.channels.masked[asker.chat.channel].owners:
+            return Asker(named(tx, asker.chat, Person(owner, "")), asker.chat)
+    return asker
+
+
+def _reason_for_denial(question: Question) -> str:
+    found = advice(question.review) if question.review else ""
+    return " ".join(filter(None, (f"{question.answered_by} said no.", question.answer, found)))
 
 
 def _wording(tx: Transaction, request: Request, question: Question) -> str:
@@ -187,5 +226,8 @@ def _wording(tx: Transaction, request: Request, question: Question) -> str:
     quoted = f"{fence}\n{text[:_LONGEST_SHOWN]}\n{fence}"
     if len(text) > _LONGEST_SHOWN:
         quoted += "\n" + texts.MORE_IN_API(language, count=len(text) - _LONGEST_SHOWN)
-    phrase = texts.ASKS_PERMISSION if ask.kind == "permission" else texts.ASKS_QUESTION
-    return phrase(language, agent=question.agent, id=question.id, text=quoted)
+    if question.review is None:
+        return texts.ASKS_QUESTION(language, agent=question.agent, id=question.id, text=quoted)
+    concerns = [f"- {code_span(each.rule)} {each.explained(language)}" for each in question.review.concerns]
+    review = "\n".join([texts.RISKS[question.review.risk](language), "", *concerns])
+    return texts.ASKS_PERMISSION(language, agent=question.agent, id=question.id, text=quoted, review=review)

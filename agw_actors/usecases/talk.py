@@ -8,7 +8,7 @@ from agw_actors.domain.routing import Route
 from agw_actors.domain.tasks import Wish, goal_with
 from agw_actors.store.messages import NEWEST
 from agw_actors.usecases import jobs, mailboxes, rooms
-from agw_actors.usecases.questions import answer_question, may_answer, waiting_questions
+from agw_actors.usecases.questions import answer_question, waiting_questions, why_not_answer
 from agw_actors.usecases.transaction import Transaction
 from agw_actors.usecases.transcript import Request, notify, store_request
 
@@ -64,7 +64,7 @@ def _answers_question(tx: Transaction, request: Request, agent: str, inbound: In
             (question.agent, question.ask.kind) == (agent, "question")
             and is_theirs
             and (inbound.written_at or tx.now) > question.created_at - _CLOCK_SLACK_SECONDS
-            and may_answer(tx, request.asker, question)
+            and not why_not_answer(tx, request.asker, question)
         ):
             leading = next((m for m in tx.store.roster.finder.mentions(text) if m.start == 0), None)
             answer = text[leading.end :].lstrip(":：,，").strip() if leading else text

@@ -16,6 +16,7 @@ from agw_actors.usecases import mailboxes
 from agw_actors.usecases.agent_reports import configuration_of
 from agw_actors.usecases.configuration import reconfigure_agents
 from agw_actors.usecases.leases import announce_team, set_status, void_lease
+from agw_actors.usecases.leaves import end_leaves
 from agw_actors.usecases.question_states import close_set_aside
 from agw_actors.usecases.transaction import Transaction
 
@@ -60,6 +61,7 @@ def change_agent(tx: Transaction, name: str, changes: dict[str, Any]) -> None:
     if configuration_of(tx, name).agent.connection != agent.connection:
         set_status(tx, agent_topic(name), None)
         close_set_aside(tx, lambda question: question.agent == name)
+        end_leaves(tx, lambda leave: leave.agent == name)
     _save_agent(tx, agent)
     mailboxes.start_turns(tx, name)
 
@@ -70,6 +72,8 @@ def remove_agent(tx: Transaction, name: str) -> None:
     for binding in tx.store.bindings:
         if binding.agent == name:
             tx.store.bindings.remove(binding.id)
+    end_leaves(tx, lambda leave: leave.agent == name)
+    tx.store.coverages.remove(name)
     tx.store.agents.delete(name)
     void_lease(tx, agent_topic(name))
 

@@ -12,7 +12,7 @@ from agw_actors.domain.errors import NotFound
 from agw_actors.domain.events import Addressed, Event, agent_topic, channel_topic
 from agw_actors.domain.language import Language
 from agw_actors.domain.rooms import Room
-from agw_actors.domain.team import Agent, Status, Traits, Vitals
+from agw_actors.domain.team import Agent, Coverage, Status, Traits, Vitals
 from agw_actors.settings.config import Config, ConfigFile
 from agw_actors.settings.secrets import SecretsFile
 from agw_actors.store.tables import Store
@@ -71,9 +71,17 @@ class Transaction:
     def standing(self, asker: Asker) -> Standing:
         return standing_of(asker, self.store.channels.masked.get(asker.chat.channel) if asker.chat else None)
 
-    def serves(self, agent: str, asker: Asker) -> bool:
+    def coverage(self, agent: str) -> Coverage:
+        known = self.store.coverages.get(agent)
+        return known.coverage if known else Coverage()
+
+    def why_not_served(self, agent: str, asker: Asker) -> str | None:
         settings = self.store.roster.agents[agent]
-        return not why_not_served(settings, self.traits(agent), asker, self.standing(asker))
+        unguarded = self.traits(agent).runs_tools and not self.coverage(agent).guards(settings)
+        return why_not_served(settings, asker, self.standing(asker), has_unguarded_tools=unguarded)
+
+    def serves(self, agent: str, asker: Asker) -> bool:
+        return not self.why_not_served(agent, asker)
 
     def may_act_for(self, actor: Asker, *askers: Asker) -> bool:
         """People may touch their own work, and owners anybody's."""

@@ -11,6 +11,7 @@ from agw_actors.domain import texts
 from agw_actors.domain.access import Asker
 from agw_actors.domain.events import WEB, RequestEnded, channel_topic
 from agw_actors.domain.language import Language
+from agw_actors.domain.listings import Listing, listing_text
 from agw_actors.domain.messages import Attachment, Button, Chat, Message, Post, Role, storable
 from agw_actors.domain.outbox import Delivery
 from agw_actors.domain.rooms import Room, room_id_of
@@ -61,14 +62,23 @@ def settle(tx: Transaction, room_id: str, request_id: int) -> None:
 
 def is_open(tx: Transaction, room_id: str, request_id: int) -> bool:
     task = tx.store.tasks.get(room_id)
-    return tx.store.turns.has_open(request_id) or (task is not None and request_id in task.open_requests)
+    if tx.store.turns.has_open(request_id) or (task is not None and request_id in task.open_requests):
+        return True
+    return any(restore.request_id == request_id for restore in tx.store.restores)
 
 
 def store_answer(
-    tx: Transaction, request: Request, turn: Turn, text: str, files: tuple[Attachment, ...]
+    tx: Transaction,
+    request: Request,
+    turn: Turn,
+    text: str,
+    files: tuple[Attachment, ...],
+    changes: Listing | None,
 ) -> Message:
     fields = {"request_id": request.id, "turn_id": turn.id, "answers_id": turn.cause_id}
-    answer = store_message(tx, request.room, "agent", turn.agent, text, files=files, **fields)
+    answer = store_message(
+        tx, request.room, "agent", turn.agent, text, files=files, changes=changes, **fields
+    )
     # A chat that has stopped following meanwhile still gets the end of what it has begun to show.
     drafted = [draft.post.chat for draft in tx.store.drafts if draft.turn_id == turn.id]
     _send(tx, request, answer, chats_of(tx, request, also=drafted))
@@ -86,11 +96,25 @@ def say(
     *,
     heard: bool = False,
     to: Asker | None = None,
-    buttons: tuple[Button, ...] = (),
+    changes: Listing | None = None,
+) -> None:
+    """AGW itself speaks, which wakes no agent."""
+    post_notice(tx, request, store_notice(tx, request, text, heard=heard, changes=changes), to=to)
+
+
+def store_notice(
+    tx: Transaction, request: Request, text: str, *, heard: bool = False, **fields: Any
+) -> Message:
+    return store_message(
+        tx, request.room, "system", GATEWAY, text, request_id=request.id, heard=heard, **fields
+    )
+
+
+def post_notice(
+    tx: Transaction, request: Request, notice: Message, *, to: Asker | None, buttons: tuple[Button, ...] = ()
 ) -> list[Post]:
-    """AGW itself speaks, which wakes no agent. It mentions `to`, in that person's own chat."""
-    message = store_message(tx, request.room, "system", GATEWAY, text, request_id=request.id, heard=heard)
-    return _send(tx, request, message, chats_of(tx, request, also=[to.chat if to else None]), to, buttons)
+    """It mentions `to`, in that person's own chat."""
+    return _send(tx, request, notice, chats_of(tx, request, also=[to.chat if to else None]), to, buttons)
 
 
 def store_message(
@@ -164,12 +188,13 @@ def _send(
     author = None if message.role == "system" else message.sender
     agent = message.sender if message.role == "agent" else None
     about = {"room_id": message.room_id, "message_id": message.id, "turn_id": message.turn_id, "agent": agent}
+    text = message.content
+    if message.changes:
+        text += "\n\n" + listing_text(message.changes, tx.language(request.room))
     posts = []
     for chat in chats:
         mentions = to.person if to and _is_in(to, chat) else None
-        post = replace(
-            post_for(tx, request, chat, author, message.content), mentions=mentions, buttons=buttons
-        )
+        post = replace(post_for(tx, request, chat, author, text), mentions=mentions, buttons=buttons)
         enqueue(tx, post, files=message.files, **about)
         posts.append(post)
     return posts

@@ -4,13 +4,15 @@ from collections import Counter
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from agw_actors.domain.errors import Conflict, NotFound
 from agw_actors.domain.events import TurnEvent
-from agw_actors.domain.messages import Attachment
+from agw_actors.domain.listings import Listing
+from agw_actors.domain.messages import Attachment, Message
 from agw_actors.domain.rooms import Room
 from agw_actors.domain.tasks import RequestEnd
-from agw_actors.domain.team import Agent, ChannelSettings, Status, Vitals
+from agw_actors.domain.team import Agent, ChannelSettings, Coverage, Status, Vitals
 from agw_actors.store.tables import PairingCode
 from agw_actors.usecases.admission import pairing_code
 from agw_actors.usecases.mailboxes import turn_event
@@ -25,6 +27,7 @@ class AgentView(Struct, frozen=True):
     status: Status
     running: int
     queued: int
+    coverage: Coverage | None  # None if it runs no tools.
 
 
 class ChannelView(Struct, frozen=True):
@@ -53,6 +56,7 @@ class RequestResult(Struct, frozen=True):
     state: Literal["running"] | RequestEnd
     answer: str | None  # The last thing that an agent said, or else AGW.
     files: tuple[Attachment, ...]  # All that agents sent.
+    changes: tuple[Listing, ...] = ()
 
 
 def overview(tx: Transaction) -> Overview:
@@ -63,7 +67,13 @@ def overview(tx: Transaction) -> Overview:
     return Overview(
         tx.gateway.started_at,
         [
-            AgentView(agent, tx.agent_status(name), running=turns[name, False], queued=turns[name, True])
+            AgentView(
+                agent,
+                tx.agent_status(name),
+                running=turns[name, False],
+                queued=turns[name, True],
+                coverage=tx.coverage(name) if tx.traits(name).runs_tools else None,
+            )
             for name, agent in tx.store.agents.masked.items()
         ],
         [
@@ -105,6 +115,12 @@ def request_result(tx: Transaction, request_id: int) -> RequestResult:
     if not messages:
         raise NotFound(f"There is no request {request_id}.")
     request, *replies = messages
+    changes = tuple(reply.changes for reply in replies if reply.changes)
+    return replace(_outcome(tx, request, replies), changes=changes)
+
+
+def _outcome(tx: Transaction, request: Message, replies: list[Message]) -> RequestResult:
+    request_id = request.id
     answers = [reply for reply in replies if reply.role == "agent"] or replies
     answer = answers[-1].content if answers else None
     files = tuple(file for reply in replies for file in reply.files)

@@ -10,7 +10,7 @@ from agw_actors.usecases.views import request_result
 from serve_app.frames import ClientFrame, ServerFrame
 from serve_app.guard import token_of
 from serve_app.routers.paging import Page
-from serve_app.schemas import AnswerIn, ChatIn, Done, FileOut, QuestionOut, Schema
+from serve_app.schemas import AnswerIn, ChatIn, Done, FileOut, ListingOut, QuestionOut, Schema
 from serve_app.sockets import Socket
 from serve_app.web import TheWeb
 
@@ -25,6 +25,7 @@ class RequestOut(Schema):
     state: Literal["running", "completed", "failed", "cancelled", "paused"]
     answer: str | None
     files: list[FileOut]
+    changes: list[ListingOut]
 
 
 class Frames(Schema):

@@ -18,8 +18,9 @@ from agw_actors.domain.team import AgentState
 from agw_actors.usecases.views import check_console_may_use
 from serve_app.guard import token_of
 from serve_app.logins import is_valid
+from serve_app.routers.agents import get_agent
 from serve_app.routers.paging import Page
-from serve_app.schemas import Done, Schema
+from serve_app.schemas import Done, GuardianOut, Schema
 from serve_app.web import TheWeb
 
 router = APIRouter(prefix="/api/agents/{name}", tags=["console"])
@@ -30,6 +31,7 @@ _KINDS: dict[type, str] = {Text: "text", Reasoning: "reasoning", Tool: "tool", A
 class TestResult(Schema):
     state: AgentState
     detail: str
+    guardian: GuardianOut | None
 
 
 class NewSession(Schema):
@@ -58,7 +60,9 @@ class ReplyIn(Schema):
 @router.post("/test")
 async def test_agent(name: str, web: TheWeb) -> TestResult:
     """Probes its backend now, without calling a model."""
-    return TestResult.model_validate(await web.console(name, "test"))
+    status = await web.console(name, "test")
+    guardian = GuardianOut.of(status.coverage, await get_agent(name, web))
+    return TestResult(state=status.state, detail=status.detail, guardian=guardian)
 
 
 @router.get("/sessions")

@@ -19,7 +19,7 @@ def gateway(tmp_path):
         yield gateway
 
 
-def test_the_board_follows_the_trip_through_its_revision_to_the_summary(visitor):
+def test_the_board_follows_the_trip_through_its_revision_to_the_summary(visitor, gateway):
     tab = visitor
     tab.page.goto("/")
     tab.log_in()
@@ -30,12 +30,32 @@ def test_the_board_follows_the_trip_through_its_revision_to_the_summary(visitor)
     tab.board.evaluate(NOTE_COLUMNS)
     tab.say("Plan it")
 
+    approval = tab.said_by("AGW").filter(has_text="rm quotes/*.md")
+    expect(approval).to_contain_text("files.many")
+    approval.get_by_role("button", name="Approve").click()
+    expect(approval.get_by_role("button")).to_have_count(0)
+
     expect(tab.said_by("planner").last).to_contain_text("The trip is planned")
     expect(tab.cards("Completed")).to_contain_text(["find trains", "replaces #2", "replaces #3"])
     expect(tab.cards("Cancelled")).to_contain_text(["replaced by #4", "replaced by #5"])
     expect(tab.current_room).to_contain_text("done")
     budget_went_through = tab.page.evaluate("[...columns['card-3']]")
     assert budget_went_through == ["Waiting", "Running", "Completed", "Cancelled"]
+
+    quotes, changes = (
+        gateway.home.with_name("home-workspaces") / "hotel/quotes",
+        tab.section("Changed files").last,
+    )
+    changes.get_by_role("button", name="Show diffs").click()
+    expect(changes).to_contain_text("-Six twin rooms by the lake")
+    assert [path.name for path in quotes.iterdir()] == ["old-town.md"]
+    changes.get_by_role("button", name="Undo").click()
+    expect(tab.said_by("AGW").last).to_contain_text("admin undid hotel's changes")
+    assert [path.name for path in quotes.iterdir()] == ["lake.md"]
+    tab.page.screenshot(path="/tmp/g7/demo.png")
+
+    gateway.api("PUT", "/api/agents/hotel", policy="trusted")
+    expect(tab.section("Agents")).to_contain_text("Can act without Guardian's review")
 
     tab.cards("Completed").last.click()
     expect(tab.open_card.locator("strong")).to_have_text("¥12,000")

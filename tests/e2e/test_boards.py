@@ -70,6 +70,8 @@ def test_the_demo_from_the_web(demo):
         socket.send("subscribe", task_id=task)
         socket.send("chat", content="Plan it", task_id=task)
         request = socket.until("chat_ack")["message_id"]
+        asked = socket.until("question", action="new")["data"]["request_id"]
+        socket.send("question_answer", request_id=asked, answer="approve")
         socket.until("request_ended", request_id=request)
     boards = [frame["data"] for frame in socket.frames if frame["type"] == "board"]
     assert ["running", "running", "pending"] in [[card["state"] for card in board] for board in boards]
@@ -84,7 +86,11 @@ def test_the_demo_from_feishu(demo):
     with FeishuSimulator() as feishu:
         demo.add_feishu(feishu, allowed_chats=["oc_team"])
         feishu.say("oc_team", "ou_member", "/新建任务 公司出游\n安排一次出游")
-        eventually(lambda: any(answer.mentions for answer in feishu.answers("oc_team")))
+        [approval] = eventually(
+            lambda: [seen for seen in feishu.answers("oc_team") if "批准" in seen.buttons]
+        )
+        feishu.click(approval.id, "ou_member", "本任务内允许")
+        eventually(lambda: any("已结束" in answer.text for answer in feishu.answers("oc_team")))
         eventually(lambda: demo.api("GET", "/api/channels")[0]["status"]["unsent"] == 0)
         answers = feishu.answers("oc_team")
     [board] = [answer for answer in answers if "看板" in answer.text]

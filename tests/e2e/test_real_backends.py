@@ -3,18 +3,26 @@
 import json
 import os
 import re
+import time
 
 import httpx
 import pytest
+from filelock import FileLock
 
+from agw_actors.settings.home import Home
 from tests.gateway import PIXEL, Gateway, eventually, is_running, run_agw
 from tests.peers.hermes import HermesServer
 from tests.peers.nanobot import NanobotServer
 from tests.peers.opencode import OPENCODE, OpenCodeServer, opencode_environment
 from tests.ports import free_port
-from tests.simulators.model import Reply, ScriptedModel, follow_cues, newest_message
+from tests.simulators.feishu import FeishuSimulator
+from tests.simulators.model import Reply, ScriptedModel, ToolCall, follow_cues, newest_message
+from tests.workspaces import fill, git, picture
 
 pytestmark = pytest.mark.timeout(400)
+
+OWNER, MEMBER = "ou_owner", "ou_member"
+RESET = "[[bash git reset --hard && echo ran >> runs.txt]]"
 
 
 @pytest.fixture(scope="module")
@@ -34,7 +42,7 @@ def model(team_model):
 @pytest.fixture(scope="module")
 def gateway(tmp_path_factory, team_model):
     folder = tmp_path_factory.mktemp("team")
-    environment = opencode_environment(team_model) | {
+    environment = opencode_environment(team_model, permission={}) | {
         "HOME": str(folder),
         "A_SECRET": "sk-hidden",
         "PLAIN": "seen",
@@ -51,6 +59,32 @@ def gateway(tmp_path_factory, team_model):
         gateway.add_agent("hermes", **hermes.agent_settings)
         gateway.workspace = folder / "home-workspaces/coder"
         yield gateway
+
+
+@pytest.fixture(scope="module")
+def feishu(gateway):
+    with FeishuSimulator() as simulator:
+        gateway.add_feishu(simulator, owners=[OWNER], allowed_chats=["oc_coder", "oc_editor"])
+        yield simulator
+
+
+@pytest.fixture
+def project(gateway, agent):
+    """That agent's workspace, as a repository with uncommitted work."""
+    root = fill(gateway.workspace.with_name(agent), {"app.py": "committed\n", "notes.txt": "roses\n"})
+    for command in ("init -q", "add app.py", "commit -q --allow-empty -m start"):
+        git(root, *command.split())
+    return fill(root, {"app.py": b"uncommitted\r\n\xff"})
+
+
+def calling(tool, **arguments):
+    return lambda body: (
+        follow_cues(body) if body["messages"][-1]["role"] == "tool" else Reply(tool=ToolCall(tool, arguments))
+    )
+
+
+def trail_of(gateway, room):
+    return [(entry["kind"], entry["outcome"]) for entry in gateway.api("GET", f"/api/audit?task_id={room}")]
 
 
 def question_in(gateway, room):
@@ -96,17 +130,142 @@ def test_one_task_on_four_different_backends_each_using_the_results_before(gatew
 
 
 @pytest.mark.parametrize("agent", ["coder", "editor"])
-def test_a_command_waits_for_approval_and_a_denial_leaves_the_files_alone(gateway, room, model, agent):
-    made = gateway.workspace.with_name(agent) / "made.txt"
+def test_over_the_api_routine_work_goes_ahead_and_risky_work_waits(gateway, room, model, agent, project):
+    before = picture(project)
+    assert "notes.txt" in gateway.outcome(gateway.say(f"@{agent} [[bash ls]]", room))["answer"]
+    model.script = calling("edit", filePath=str(project / "notes.txt"), oldString="roses", newString="tulips")
+    [listing] = gateway.outcome(gateway.say(f"@{agent} edit", room))["changes"]
+    model.script = follow_cues
+    [file] = gateway.api("GET", f"/api/turns/{listing['turn_id']}/changes")["files"]
+    assert (file["path"], "-roses\n+tulips" in file["diff"]) == ("notes.txt", True)
+    assert (gateway.outcome(gateway.say("/undo", room))["state"], picture(project)) == ("completed", before)
+
     with gateway.socket(room) as socket:
-        request = gateway.say(f"@{agent} [[bash touch made.txt]]", room)
+        request = gateway.say(f"@{agent} {RESET}", room)
         asked = socket.until("question", action="new")["data"]
-        assert (asked["kind"], "touch made.txt" in asked["text"]) == ("approval", True)
+        assert (asked["risk"], asked["concerns"][0]["rule"]) == ("high", "git.discard")
+        assert "admin undid what you changed" in json.dumps(model.requests[-1])
         socket.send("question_answer", request_id=asked["request_id"], answer="deny")
-        socket.until("question", action="rejected")
-    assert (gateway.outcome(request)["state"] != "running", made.exists()) == (True, False)
-    assert approved(gateway, room, f"@{agent} [[bash touch made.txt]]")["state"] == "completed"
-    assert made.exists()
+    assert "admin said no. [git.discard]" in gateway.outcome(request)["answer"]
+
+    request = gateway.say(f"@{agent} {RESET}", room)
+    late = {"request_id": question_in(gateway, room)["request_id"], "answer": "approve"}
+    gateway.say(f"/cancel {agent}", room)
+    assert gateway.http.post("/api/question", json=late).status_code == 404
+    assert (gateway.outcome(request)["state"], picture(project)) == ("cancelled", before)
+
+    approved(gateway, room, f"@{agent} {RESET}")
+    assert [(project / name).read_text() for name in ("app.py", "runs.txt")] == ["committed\n", "ran\n"]
+    assert (gateway.outcome(gateway.say("/undo", room))["state"], picture(project)) == ("completed", before)
+    assert trail_of(gateway, room) == [
+        *[("review", "allowed"), ("review", "allowed"), ("undo", "done")],
+        *[("review", "asked"), ("approval", "denied"), ("review", "asked"), ("approval", "cancelled")],
+        *[("review", "asked"), ("approval", "approved"), ("undo", "done")],
+    ]
+
+
+@pytest.mark.parametrize("agent", ["coder", "editor"])
+def test_in_feishu_a_members_risky_step_needs_an_owner_and_a_quote_undoes_it(
+    gateway, feishu, model, agent, project
+):
+    chat, before = f"oc_{agent}", picture(project)
+
+    def say(text, **how):
+        message_id = feishu.say(chat, MEMBER, text, **how)
+        eventually(lambda: feishu.acks(message_id))
+
+    def last_answer():
+        eventually(gateway.is_at_rest)
+        return [seen for seen in feishu.answers(chat) if seen.author == agent][-1]
+
+    def approval():
+        return eventually(lambda: [seen for seen in feishu.answers(chat) if "Approve" in seen.buttons])[0]
+
+    say(f"@{agent} [[bash ls]]")
+    assert "notes.txt" in last_answer().text
+    say(f"@{agent} [[bash > notes.txt]]")  # OpenCode does not ask about this one.
+    assert "`notes.txt` edited" in last_answer().text
+    say("/undo")
+    eventually(lambda: picture(project) == before)
+
+    say(f"@{agent} {RESET}")
+    card = approval()
+    assert ("git reset --hard" in card.text, "git.discard" in card.text, card.mentions) == (
+        True,
+        True,
+        {OWNER},
+    )
+    assert "Only the person who asked" in feishu.click(card.id, "ou_other", "Approve")
+    assert "only an owner" in feishu.click(card.id, MEMBER, "Approve")
+    feishu.click(card.id, MEMBER, "Deny")
+    assert ("said no" in last_answer().text, picture(project)) == (True, before)
+
+    say(f"@{agent} {RESET}")
+    feishu.click(approval().id, OWNER, "Approve")
+    answer = last_answer()
+    assert ("`app.py` edited" in answer.text, (project / "runs.txt").read_text()) == (True, "ran\n")
+    say(f"@{agent} thanks")
+    last_answer()
+    say("/undo", quote=answer.id)
+    eventually(lambda: picture(project) == before)
+
+
+def test_a_sub_agent_is_reviewed_and_leave_for_the_task_stays_in_agw(gateway, room, model):
+    delegate = calling("task", description="help", prompt="[[bash git push]]", subagent_type="general")
+    model.script = lambda body: (follow_cues if "[[" in newest_message(body) else delegate)(body)
+    request = gateway.say("@coder delegate", room)
+    asked = question_in(gateway, room)["request_id"]
+    gateway.api("POST", "/api/question", request_id=asked, answer="approve_for_task")
+    gateway.outcome(request)
+    assert gateway.outcome(gateway.say("@coder delegate", room))["state"] == "completed"
+    assert trail_of(gateway, room) == [
+        ("review", "asked"),
+        ("approval", "approved_for_task"),
+        ("review", "allowed"),
+    ]
+
+
+def test_only_a_change_waits_for_the_snapshot_and_without_one_it_asks(gateway, room, model):
+    gateway.ask("@coder [[bash touch kept]]", room)
+    store = Home(gateway.home).snapshots(gateway.workspace)
+    with FileLock(store / "lock"), gateway.socket(room) as socket:
+        assert gateway.ask("@coder [[say no tool]]", room) == [("coder", "no tool")]
+        request = gateway.say("@coder [[bash rm kept]]", room)
+        socket.until("agent_event", kind="tool")
+        time.sleep(0.5)
+        assert (gateway.workspace / "kept").exists()
+    assert gateway.outcome(request)["changes"][0]["files"] == [
+        {"path": "kept", "kind": "deleted", "outside": None}
+    ]
+
+    saved = (store / "checkpoints.db").rename(store / "aside")
+    (store / "checkpoints.db").mkdir()
+    request = gateway.say("@coder [[bash touch unsaved]]", room)
+    assert question_in(gateway, room)["concerns"][0]["rule"] == "snapshot.failed"
+    gateway.say("/approve", room)
+    gateway.outcome(request)
+    assert any("could not be recorded" in message["content"] for message in gateway.messages(room))
+    (store / "checkpoints.db").rmdir()
+    saved.rename(store / "checkpoints.db")
+
+
+def test_hermes_is_reviewed_and_doctor_says_who_asks(gateway, room, model):
+    request = gateway.say("@hermes [[bash git reset --hard]]", room)
+    assert [each["rule"] for each in question_in(gateway, room)["concerns"]] == [
+        "git.discard",
+        "snapshot.none",
+    ]
+    gateway.say("/deny", room)
+    gateway.outcome(request)
+    found = {agent["name"]: agent["status"]["guardian"] for agent in gateway.api("GET", "/api/agents")}
+    assert {name: each and tuple(each.values()) for name, each in found.items()} == {
+        "lead": None,
+        "coder": ("always", True, True),
+        "editor": ("always", True, True),
+        "nano": ("never", False, False),
+        "hermes": ("partly", False, False),
+    }
+    assert re.search(r"agent nano .*does not ask.*only owners.*no undo", gateway.agw("doctor").stdout)
 
 
 def test_a_question_is_answered_by_the_next_message(gateway, room, model):
@@ -120,7 +279,7 @@ def test_a_question_is_answered_by_the_next_message(gateway, room, model):
 def test_an_approval_that_is_answered_at_the_backend_is_closed(gateway, room, model):
     with OpenCodeServer(model) as server:
         gateway.add_agent("direct", **server.agent_settings)
-        request = gateway.say("@direct [[bash touch a; sleep 3]]", room)
+        request = gateway.say("@direct [[bash git push; sleep 3]]", room)
         question_in(gateway, room)
         with gateway.socket(room) as socket:
             [asked] = server.get("/permission")
@@ -133,7 +292,7 @@ def test_an_approval_that_is_answered_at_the_backend_is_closed(gateway, room, mo
 
 
 def test_unanswered_work_is_parked_and_a_late_approval_runs_it_once(gateway, room, model):
-    command = "[[bash date >> parked.txt; true]]"
+    command = "[[bash date >> parked.txt; git push]]"
     model.script = lambda body: follow_cues(
         body
         if body["messages"][-1]["role"] == "tool"
@@ -233,6 +392,30 @@ def test_the_console_answers_questions_and_leaves_rooms_sessions_alone(gateway, 
     gateway.api("DELETE", f"{base}/sessions/{session}")
     assert gateway.http.get(f"{base}/sessions/{session}/messages").status_code == 404
     assert gateway.http.get("/api/agents/lead/sessions").status_code == 422
+
+
+def test_an_approval_outlives_a_killed_gateway_unless_its_backend_died_too(gateway, model):
+    with OpenCodeServer(model) as server:
+        git(fill(server.workspace, {"app.py": "committed"}), "init", "-q")
+        git(server.workspace, "add", "app.py")
+        git(server.workspace, "commit", "-qm", "start")
+        before = picture(fill(server.workspace, {"app.py": "uncommitted"}))
+        gateway.add_agent("direct", **server.agent_settings)
+        rooms = {name: gateway.new_room() for name in ("direct", "editor")}
+        requests = {name: gateway.say(f"@{name} {RESET}", room) for name, room in rooms.items()}
+        asked = {name: question_in(gateway, room)["request_id"] for name, room in rooms.items()}
+        model.script = lambda body: Reply("went on")
+        gateway.kill()
+        gateway.start()
+
+        gateway.api("POST", "/api/question", request_id=asked["direct"], answer="approve")
+        assert [gateway.outcome(request)["answer"] for request in requests.values()] == ["went on"] * 2
+        assert (server.workspace / "runs.txt").read_text() == "ran\n"
+        gateway.ask("/undo", rooms["direct"])
+        assert picture(server.workspace) == before
+        assert trail_of(gateway, rooms["editor"]) == [("review", "asked"), ("approval", "interrupted")]
+        gateway.api("DELETE", "/api/agents/direct")
+    gateway.wait_for("agents", "coder", "online")
 
 
 def test_programs_are_restarted_and_none_outlives_its_agent_or_a_killed_gateway(gateway, room, model):

@@ -54,12 +54,12 @@ class OpenCodeServer(PeerServer):
             return False
 
 
-def opencode_environment(model: ScriptedModel) -> dict[str, str]:
+def opencode_environment(model: ScriptedModel, **config: Any) -> dict[str, str]:
     """Makes an OpenCode that is started with it use the scripted model, offline. Give it a HOME too."""
     return {
         **_OFFLINE,
         "PATH": f"{OPENCODE.parent}{os.pathsep}{os.environ['PATH']}",
-        "OPENCODE_CONFIG_CONTENT": json.dumps(_opencode_config(model)),
+        "OPENCODE_CONFIG_CONTENT": json.dumps(_opencode_config(model) | config),
     }
 
 

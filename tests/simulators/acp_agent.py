@@ -8,6 +8,8 @@ import sys
 from base64 import b64encode
 from uuid import uuid4
 
+MODE = {"currentModeId": "yolo", "availableModes": [{"id": id, "name": id} for id in ("yolo", "default")]}
+
 
 def send(**message) -> None:
     print(json.dumps({"jsonrpc": "2.0", **message}), flush=True)
@@ -22,6 +24,8 @@ def answer(call: int, session_id: str, text: str) -> None:
     cue = text.split()[-1]
     if cue == "draw":
         say(session_id, type="image", mimeType="image/png", data=b64encode(b"a picture").decode())
+    elif cue == "mode":
+        say(session_id, type="text", text=MODE["currentModeId"])
     elif cue != "nothing":
         say(session_id, type="text", text=text)
     if cue != "hang":
@@ -34,7 +38,10 @@ def main() -> None:
             case {"method": "initialize", "id": call}:
                 send(id=call, result={"protocolVersion": 1})
             case {"method": "session/new", "id": call}:
-                send(id=call, result={"sessionId": uuid4().hex})
+                send(id=call, result={"sessionId": uuid4().hex, "modes": MODE})
+            case {"method": "session/set_mode", "id": call, "params": params}:
+                MODE["currentModeId"] = params["modeId"]
+                send(id=call, result={})
             case {"method": "session/prompt", "id": call, "params": params}:
                 answer(call, params["sessionId"], params["prompt"][0]["text"])
 

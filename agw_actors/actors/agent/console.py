@@ -6,6 +6,7 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import aclosing, asynccontextmanager
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from agw_actors.actors.agent.link import Link
 from agw_actors.actors.feed import Feed
@@ -128,6 +129,7 @@ class Console:
 
     def _publish(self, session_id: str, event: BackendEvent) -> None:
         if isinstance(event, Ask):
+            event = replace(event, operations=())
             self._asks[event.id] = ConsoleEvent(session_id, event)
         self._feed.publish([(_TOPIC, ConsoleEvent(session_id, event))])
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import os
 from collections.abc import AsyncGenerator, Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -9,13 +10,24 @@ from typing import ClassVar
 from urllib.parse import urlsplit
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from agw_actors.backends.protocol import Attempt, Backend, BackendError, Doubts, Host, MetersLate, Unreachable
+from agw_actors.backends.protocol import (
+    Attempt,
+    Backend,
+    BackendError,
+    Discloses,
+    Disclosure,
+    Doubts,
+    Host,
+    MetersLate,
+    Unreachable,
+)
 from agw_actors.backends.registry import backend_type, traits_of
 from agw_actors.domain.errors import Invalid, Refused
 from agw_actors.domain.prompts import Prompt
 from agw_actors.domain.stream import BackendEvent, End, Usage
-from agw_actors.domain.team import Agent, Status, Traits
+from agw_actors.domain.team import Agent, Coverage, Status, Traits
 from agw_actors.settings.environment import for_programs
 from agw_actors.settings.home import Home
 from agw_actors.settings.variables import filled_in, masked
@@ -39,8 +51,11 @@ class Link:
         self.agent = self._filled_in = agent
         self.secret_variables = secret_variables
         self.home = machine.home
+        self.user_home = machine.environment.get("HOME")
+        self.disclosure: Disclosure | None = None  # None until a probe has passed.
         self.workspace = machine.home.workspace(agent.name)
         host = Host(machine.home.agent(agent.name), for_programs(machine.environment, secret_variables))
+        self._given_workspace = ""
         self.backend: Backend
         try:
             self._filled_in = filled_in(agent)
@@ -61,6 +76,7 @@ class Link:
             if not typed:
                 self.workspace.mkdir(mode=0o700, parents=True, exist_ok=True)
             self._filled_in = self._filled_in.model_copy(update={"workspace": typed or str(self.workspace)})
+        self._given_workspace = typed or (str(self.workspace) if self.traits.starts_program else "")
         if typed and self.reads_local_files:
             self.workspace = Path(typed)
 
@@ -69,23 +85,51 @@ class Link:
         host = urlsplit(self._filled_in.endpoint).hostname
         return self.traits.runs_tools and host in (None, "localhost", "127.0.0.1", "::1")
 
+    @property
+    def backend_workspace(self) -> str:
+        """On the backend's machine. Empty if it is not known."""
+        return self._given_workspace or (self.disclosure.workspace if self.disclosure else "")
+
+    @property
+    def addresses(self) -> list[str]:
+        return list(filter(None, (self._filled_in.endpoint, (self.disclosure or Disclosure()).address)))
+
+    @property
+    def coverage(self) -> Coverage | None:
+        if not self.traits.runs_tools:
+            return None
+        folder = Path(self.backend_workspace)
+        is_here = self.reads_local_files and folder.is_absolute() and os.path.isdir(folder)  # noqa: PTH112 - Never raises.
+        return Coverage(
+            (self.disclosure or Disclosure()).asks_first, str(folder.resolve()) if is_here else None
+        )
+
     async def probe(self) -> Status:
         try:
             async with asyncio.timeout(_PROBE_SECONDS):
                 await self.backend.probe()
+                self.disclosure = await self._disclosure()
         except TimeoutError:
             return Status("offline", f"the backend did not answer within {_PROBE_SECONDS} s")
         except Exception as error:
             return Status("offline", self.cause(error))
-        return Status("online")
+        return Status("online", coverage=self.coverage)
+
+    async def _disclosure(self) -> Disclosure:
+        if isinstance(self.backend, Discloses):
+            try:
+                return await self.backend.disclose()
+            except BackendError as error:
+                log.warning("The backend did not say whether it asks first: %s", self.cause(error))
+        return Disclosure("unknown" if "permission" in self.traits.asks else "never")
 
     async def test(self) -> Status:
         """A probe, and then what the backend suspects but cannot be sure enough of to go offline."""
         status = await self.probe()
         if status.state == "online" and isinstance(self.backend, Doubts):
             with suppress(BackendError, TimeoutError):
-                return Status(
-                    "online", self.cause(await asyncio.wait_for(self.backend.doubt(), _PROBE_SECONDS))
+                return replace(
+                    status, detail=self.cause(await asyncio.wait_for(self.backend.doubt(), _PROBE_SECONDS))
                 )
         return status
 
@@ -109,7 +153,10 @@ class Link:
         """Short, and free of secrets."""
         if isinstance(error, Exception) and not isinstance(error, BackendError):
             error = f"{type(error).__name__}: {error}"
-        return masked(str(error), self._filled_in)[:_LONGEST_CAUSE]
+        return self.masked(str(error))[:_LONGEST_CAUSE]
+
+    def masked(self, text: str) -> str:
+        return masked(text, self._filled_in)
 
 
 class _Misconfigured:

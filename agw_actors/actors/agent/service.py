@@ -7,10 +7,13 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from agw_actors.actors.agent.console import Console
+from agw_actors.actors.agent.guard import Guard
 from agw_actors.actors.agent.link import Link, Machine
 from agw_actors.actors.agent.turn import TurnRun
+from agw_actors.actors.agent.vault import vault_of
 from agw_actors.actors.ledger.client import LedgerClient
 from agw_actors.backends.protocol import Attempt
+from agw_actors.domain.changes import Restore
 from agw_actors.domain.errors import Superseded, Unavailable
 from agw_actors.domain.events import (
     AgentConfigured,
@@ -27,6 +30,7 @@ from agw_actors.store.tables import Lease
 from agw_actors.usecases import agent_reports
 from agw_actors.usecases.agent_reports import Claim, Result
 from agw_actors.usecases.leases import take_lease
+from agw_actors.usecases.restores import report_restored
 
 log = logging.getLogger(__name__)
 
@@ -53,6 +57,7 @@ class AgentService:
         self._resumed = False
         self._runs: dict[str, tuple[TurnRun, asyncio.Task[None]]] = {}  # By attempt.
         self._ended: deque[str] = deque(maxlen=_REMEMBERED_ATTEMPTS)
+        self._restoring: deque[Restore] = deque(maxlen=_REMEMBERED_ATTEMPTS)
         self._probe_due = asyncio.Event()
 
     async def serve(self) -> None:
@@ -94,13 +99,16 @@ class AgentService:
                 self._stop(event)
             case Decision() if event.attempt_key in self._runs:
                 self._runs[event.attempt_key][0].decide(event)
+            case Restore() if event not in self._restoring:
+                self._restoring.append(event)
+                self._tasks.create_task(self._restore(event))
 
     async def _resume(self) -> None:
         work = await self._ledger.insist(agent_reports.resume_agent, self._lease)
         self._configure(work.configured)
         for assignment in work.assignments:
             self._begin(assignment, maybe_sent=not self._resumed)
-        orders: list[Event] = [*work.stops, *work.decisions]
+        orders: list[Event] = [*work.stops, *work.decisions, *work.restores]
         for event in orders:
             await self._handle(event)
         if not self._resumed:
@@ -163,7 +171,13 @@ class AgentService:
     async def _stop_inherited(self, stop: StopTurn) -> None:
         await self._link.abort(Attempt(stop.attempt_key, stop.session_id or ""))
         claim = Claim(self._lease, stop.turn_id, stop.attempt_key)
+        await Guard(self._ledger, self._link, claim, stop.snapshot).end()
         await self._ledger.insist(agent_reports.finish_turn, claim, Result(End("cancelled")))
+
+    async def _restore(self, restore: Restore) -> None:
+        span = restore.spans[0]
+        restored = await vault_of(self._machine.home, restore.workspace).revert(span)
+        await self._ledger.insist(report_restored, self._lease, restore.id, span, restored)
 
     async def _keep_probing(self) -> None:
         while True:

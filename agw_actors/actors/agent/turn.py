@@ -9,6 +9,7 @@ from contextlib import aclosing, suppress
 from msgspec.structs import replace
 
 from agw_actors.actors.agent.files import TurnFiles
+from agw_actors.actors.agent.guard import Guard
 from agw_actors.actors.agent.link import Link
 from agw_actors.actors.agent.previews import Previews
 from agw_actors.actors.agent.waiting import Waiting
@@ -63,6 +64,7 @@ class TurnRun:
         self._attempt = Attempt(assignment.attempt_key, assignment.session_id or "")
         self._previews = Previews(ledger, link.agent.name, assignment)
         self._files = TurnFiles(ledger, link)
+        self._guard = Guard(ledger, link, self._claim, assignment.snapshot)
         self._waiting = Waiting(link, limits.answer_seconds, self._park, self._expect_more)
         self._silence: asyncio.Timeout | None = None
         self._arrived = False
@@ -73,6 +75,7 @@ class TurnRun:
     async def run(self, *, maybe_sent: bool) -> None:
         """`maybe_sent` if it was started before this process was."""
         report = await self._outcome(maybe_sent)
+        await self._guard.end()
         await self._previews.published()
         if isinstance(report, Setback):
             await self._ledger.insist(agent_reports.retry_turn, self._claim, report)
@@ -139,9 +142,11 @@ class TurnRun:
         if self.link.traits.keeps_sessions and not self._attempt.session_id:
             await self._open_session()
         elif maybe_sent:
+            await self._guard.begin(self._previews.tool)
             with suppress(NeverArrived):
                 return await self._rejoin()
         prompt = await self._prompt()
+        await self._guard.begin(self._previews.tool)
         try:
             return await self._watch(backend.run(self._attempt, prompt))
         except ConnectionLost:
@@ -225,6 +230,7 @@ class TurnRun:
             case Tool():
                 self._used_tools = True
                 self._previews.tool(event)
+                await self._guard.note_tool()
             case File():
                 await self._files.keep(event)
             case Settled(ask_id) if self._waiting.drop(ask_id):
@@ -232,7 +238,8 @@ class TurnRun:
             case Ask():
                 self._used_tools = True
                 self._waiting.add(event)
-                await self._ledger.insist(agent_reports.report_ask, self._claim, event)
+                if decision := await self._guard.put(event):
+                    self.decide(decision)
         if self._previews.characters > self._limits.answer_characters:
             raise BackendError(f"it wrote more than {self._limits.answer_characters:,} characters")
 

@@ -1,5 +1,5 @@
 import asyncio
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Sequence
 from importlib import import_module
 from typing import TYPE_CHECKING, ClassVar
 
@@ -7,9 +7,10 @@ from agw_actors.backends import inline
 from agw_actors.backends.acp.presets import PRESETS
 from agw_actors.backends.acp.workspaces import Workspaces
 from agw_actors.backends.keeper import Keeper
-from agw_actors.backends.opencode.environment import asking_first, login
+from agw_actors.backends.opencode.environment import asking_first, login, rules_in
+from agw_actors.backends.opencode.permissions import asks_first
 from agw_actors.backends.programs import Launch, Program, split_command
-from agw_actors.backends.protocol import Attempt, Host, Session
+from agw_actors.backends.protocol import Attempt, Disclosure, Host, Session
 from agw_actors.domain.prompts import Prompt, Utterance
 from agw_actors.domain.stream import Ask, BackendEvent
 from agw_actors.domain.team import Agent, Traits
@@ -38,6 +39,14 @@ class AcpBackend:
     async def probe(self) -> None:
         await self._keeper.probe()
 
+    async def disclose(self) -> Disclosure:
+        """The protocol does not tell what a program does unasked."""
+        return (
+            Disclosure(asks_first([rules_in(asking_first(self._environment))]))
+            if self._is_opencode
+            else Disclosure()
+        )
+
     async def open_session(self, title: str) -> str:
         return await (await self._keeper.connection()).open_session()
 
@@ -58,9 +67,8 @@ class AcpBackend:
             connection.decide(ask, "allow_once")
 
     async def refuse(self, ask: Ask, reason: str) -> None:
-        """The protocol has no place for the reason."""
         if connection := self._keeper.current:
-            connection.decide(ask, "reject_once")
+            connection.decide(ask, "reject_once", reason)
 
     async def sessions(self) -> list[Session]:
         return await (await self._keeper.connection()).sessions()
@@ -74,14 +82,21 @@ class AcpBackend:
     async def close(self) -> None:
         await self._keeper.close()
 
+    @property
+    def _command(self) -> Sequence[str]:
+        return PRESETS.get(self._agent.command) or split_command(self._agent.command)
+
+    @property
+    def _is_opencode(self) -> bool:
+        return any("opencode" in word for word in self._command)
+
     def _plan_launch(self) -> Launch:
-        command = PRESETS.get(self._agent.command) or split_command(self._agent.command)
         # `opencode acp` serves HTTP as well, and any command could be a script that runs it.
         variables = login()
-        if any("opencode" in word for word in command):
+        if self._is_opencode:
             # It never passes on a sub-agent's request for permission, and the turn hangs.
             variables |= asking_first(self._environment, task="deny")
-        return Launch(command, self._agent.workspace, variables, piped=True)
+        return Launch(self._command, self._agent.workspace, variables, piped=True)
 
     async def _connect(self, program: Program) -> "Connection":
         # The SDK takes a second to import, and every process that lists the types loads this module.

@@ -26,6 +26,10 @@ from agw_actors.domain.team import Agent
 CANCEL_SECONDS = 10.0  # The core gives an abort 15.
 _CANCEL_AGAIN_SECONDS = 0.5  # A cancel that overtakes its prompt is lost.
 _HERMES_ASK_SECONDS = 60
+_ASKING_MODES = (
+    "read-only",
+    "default",
+)  # Codex's, and that of Claude Code, Gemini CLI, Qwen Code and Hermes.
 _LOGIN_NEEDED = acp.RequestError.auth_required().code
 
 
@@ -65,7 +69,7 @@ class Connection:
         async with self._calling():
             session = await self._peer.new_session(cwd=self._workspace, mcp_servers=[])
         self._workspaces.note(session.session_id)
-        await self._adopt(session.session_id, new=True)
+        await self._adopt(session.session_id, session.modes, new=True)
         return session.session_id
 
     async def begin_turn(self, session_id: str, prompt: Prompt) -> Turn:
@@ -78,9 +82,9 @@ class Connection:
             self._inbox.turns[session_id] = turn
             return turn
 
-    def decide(self, ask: Ask, decision: Decision) -> None:
+    def decide(self, ask: Ask, decision: Decision, reason: str = "") -> None:
         for turn in self._inbox.turns.values():
-            turn.decide(ask.id, decision)
+            turn.decide(ask.id, decision, reason)
 
     async def stop_turn(self, session_id: str) -> None:
         """Ends the whole program if it does not stop."""
@@ -133,10 +137,13 @@ class Connection:
             raise SessionGone(f"{self._program.name} keeps no sessions across its restarts")
         restore = self._peer.resume_session if self._sessions_can.resume else self._peer.load_session
         async with self._calling(refusal=SessionGone):
-            await restore(cwd=self._workspace, session_id=session_id, mcp_servers=[])
-        await self._adopt(session_id, new=False)
+            restored = await restore(cwd=self._workspace, session_id=session_id, mcp_servers=[])
+        await self._adopt(session_id, restored.modes if restored else None, new=False)
 
-    async def _adopt(self, session_id: str, *, new: bool) -> None:
+    async def _adopt(self, session_id: str, modes: schema.SessionModeState | None, *, new: bool) -> None:
+        if modes and modes.current_mode_id != (asking := _asking_mode(modes)):
+            async with self._calling(about=f"the mode {asking}: "):
+                await self._peer.set_session_mode(session_id=session_id, mode_id=asking)
         if self._model:
             async with self._calling(about=f"the model {self._model}: "):
                 await self._peer.set_config_option(
@@ -153,6 +160,10 @@ class Connection:
         try:
             async with self._calling(death=Interrupted):
                 answer = await self._peer.prompt(session_id=session_id, prompt=blocks)
+                # A refusal has no place for its reason, and OpenCode ends the turn at one without a word.
+                if answer.stop_reason == "end_turn" and (reason := turn.take_untold_reason()):
+                    told = schema.TextContentBlock(type="text", text=f"[AGW] That was not allowed. {reason}")
+                    answer = await self._peer.prompt(session_id=session_id, prompt=[told])
         except BackendError as error:
             return error
         finally:
@@ -188,6 +199,11 @@ class Connection:
             raise refusal(about + excerpt(f"{error} {details}")) from error
         except ValidationError as error:
             raise BackendError(f"{name} does not answer in the Agent Client Protocol") from error
+
+
+def _asking_mode(modes: schema.SessionModeState) -> str:
+    offered = {mode.id for mode in modes.available_modes}
+    return next((mode for mode in _ASKING_MODES if mode in offered), modes.current_mode_id)
 
 
 def _session(info: schema.SessionInfo) -> Session:

@@ -1,6 +1,7 @@
 """What messages and tool calls carry, in the protocol's terms and in AGW's."""
 
 import mimetypes
+import shlex
 from base64 import b64decode
 from difflib import unified_diff
 from pathlib import PurePosixPath
@@ -8,8 +9,9 @@ from pathlib import PurePosixPath
 from acp import schema
 
 from agw_actors.backends import inline
+from agw_actors.backends.opencode.permissions import operations_of as opencode_operations
 from agw_actors.domain.prompts import FOR_YOU, Prompt
-from agw_actors.domain.stream import File
+from agw_actors.domain.stream import File, Operation
 
 Block = (
     schema.TextContentBlock
@@ -80,6 +82,32 @@ def details_of(call: schema.ToolCallUpdate) -> str:
         if call.raw_input and subject_of(call) == call.title and call.kind != "execute"
         else ""
     )
+
+
+def operations_of(call: schema.ToolCallUpdate) -> tuple[Operation, ...]:
+    """None for a call that tells too little. An MCP tool's `command` argument is no local command."""
+    given = call.raw_input if isinstance(call.raw_input, dict) else {}
+    edits = [part for part in call.content or () if isinstance(part, schema.FileEditToolCallContent)]
+    paths = [location.path for location in call.locations or ()]
+    match call.kind, given:
+        case "execute", {"command": str() | [*_] as command}:
+            line = command if isinstance(command, str) else shlex.join(map(str, command))
+            folder = given.get("cwd") or given.get("workdir")
+            return (Operation("command", line, folder=str(folder) if folder else None),)
+        case "edit", {"diff": str(), "filepath": str()}:
+            return opencode_operations("edit", (), given)
+        case "edit", _:
+            written = {edit.path: edit.new_text or None for edit in edits}
+            return tuple(
+                Operation("write", path, written.get(path)) for path in dict.fromkeys([*written, *paths])
+            )
+        case "read" | "search", _:
+            return tuple(Operation("read", path) for path in paths)
+        case "fetch", {"url": str(url)}:
+            return (Operation("fetch", url),)
+        case "other", _ if call.title and {"directories", "parentDir"} & given.keys():
+            return opencode_operations(call.title, (), given)
+    return ()
 
 
 def _diff(edit: schema.FileEditToolCallContent) -> str:

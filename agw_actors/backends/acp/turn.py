@@ -36,6 +36,7 @@ class Turn:
         self._tool_states: dict[str, str] = {}
         self._asks: dict[str, asyncio.Future[Decision]] = {}
         self._refused = False
+        self._untold_reason = ""
         self._stopping = False
         self.task = asyncio.create_task(converse(self))
         self.task.add_done_callback(self._finish)
@@ -62,15 +63,21 @@ class Turn:
             return "cancelled"
         call = self._merge(report)
         text = f"{call.name}: {content.subject_of(call)}\n{content.details_of(call)}".rstrip()
-        ask = Ask(uuid4().hex, "permission", text, seconds=seconds)
+        ask = Ask(uuid4().hex, "permission", text, seconds=seconds, operations=content.operations_of(call))
         self._asks[ask.id] = asyncio.get_running_loop().create_future()
         self._events.put_nowait(ask)
         return await self._asks[ask.id]
 
-    def decide(self, ask_id: str, decision: Decision) -> None:
+    def decide(self, ask_id: str, decision: Decision, reason: str = "") -> None:
         if (waiting := self._asks.get(ask_id)) and not waiting.done():
             self._refused |= decision == "reject_once"
+            self._untold_reason = reason
             waiting.set_result(decision)
+
+    def take_untold_reason(self) -> str:
+        """Why it was refused, if it has not said a word since."""
+        reason, self._untold_reason = self._untold_reason, ""
+        return "" if self._stopping else reason
 
     def stop_asking(self) -> None:
         """A request that is left open blocks the session's later ones."""
@@ -114,7 +121,7 @@ class Turn:
             yield file
         elif text := content.text_of(block):
             self._pieces.append("\n\n" * self._paragraph_ended + text)
-            self._paragraph_ended = False
+            self._paragraph_ended, self._untold_reason = False, ""
             yield Text(self._pieces[-1])
 
     def _merge(self, report: _ToolReport) -> schema.ToolCallUpdate:

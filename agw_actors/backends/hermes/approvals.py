@@ -9,9 +9,10 @@ from contextlib import suppress
 from agw_actors.backends.hermes import wire
 from agw_actors.backends.hermes.api import Api
 from agw_actors.backends.protocol import Interrupted
-from agw_actors.domain.stream import Ask
+from agw_actors.domain.stream import Ask, Operation
 
 PATIENCE_SECONDS = 60  # Hermes' default. Its API does not tell the setting.
+_NOT_SHELL = ("execute_code", "plugin_rule", "mcp_elicitation")  # These requests have a `command` too.
 
 
 def open_ask_id(run_id: str, run: wire.Run) -> str | None:
@@ -20,7 +21,9 @@ def open_ask_id(run_id: str, run: wire.Run) -> str | None:
 
 def ask(ask_id: str, request: wire.Event) -> Ask:
     text = ": ".join(filter(None, (request.description, request.command)))
-    return Ask(ask_id, "permission", text, seconds=PATIENCE_SECONDS)
+    is_shell = not (request.pattern_key or "").startswith(_NOT_SHELL)
+    operations = (Operation("command", request.command),) if request.command and is_shell else ()
+    return Ask(ask_id, "permission", text, seconds=PATIENCE_SECONDS, operations=operations)
 
 
 async def answer(api: Api, ask: Ask, *, allow: bool) -> None:

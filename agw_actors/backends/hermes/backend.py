@@ -9,7 +9,15 @@ from agw_actors.backends.hermes.conversation import run_request, utterances
 from agw_actors.backends.hermes.receipts import Receipt, Receipts
 from agw_actors.backends.hermes.turn import Turn
 from agw_actors.backends.http import StatusError
-from agw_actors.backends.protocol import Attempt, Host, Interrupted, NeverArrived, Session, Unreachable
+from agw_actors.backends.protocol import (
+    Attempt,
+    Disclosure,
+    Host,
+    Interrupted,
+    NeverArrived,
+    Session,
+    Unreachable,
+)
 from agw_actors.domain.prompts import Prompt, Utterance
 from agw_actors.domain.stream import Ask, BackendEvent
 from agw_actors.domain.team import Agent, Traits
@@ -36,6 +44,10 @@ class HermesBackend:
 
     async def probe(self) -> None:
         await self._api.check_runs()
+
+    async def disclose(self) -> Disclosure:
+        """At best it asks about the commands that it finds risky itself. Its API tells no setting."""
+        return Disclosure("partly")
 
     async def open_session(self, title: str) -> str:
         return await self._api.create_session(title)

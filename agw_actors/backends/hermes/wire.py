@@ -81,3 +81,4 @@ class Event(Result):
     preview: str | None = None
     command: str | None = None
     description: str | None = None
+    pattern_key: str | None = None

@@ -41,6 +41,9 @@ class Api:
     async def models(self) -> list[wire.Model]:
         return (await self._call("models.list", wire.Models)).models
 
+    async def configuration(self) -> wire.Configuration:
+        return await self._call("config.get", wire.Configuration)
+
     async def create_session(self, title: str, model: str) -> str:
         # With a name, it does not ask the model to think of one.
         choices = {"displayName": title[:200] or "AGW"} | ({"model": model} if model else {})

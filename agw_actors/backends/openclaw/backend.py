@@ -4,7 +4,15 @@ from typing import ClassVar
 from agw_actors.backends.openclaw.api import Api
 from agw_actors.backends.openclaw.connection import Inbox
 from agw_actors.backends.openclaw.turn import Turn
-from agw_actors.backends.protocol import Attempt, BackendError, ConnectionLost, Host, Session, Unreachable
+from agw_actors.backends.protocol import (
+    Attempt,
+    BackendError,
+    ConnectionLost,
+    Disclosure,
+    Host,
+    Session,
+    Unreachable,
+)
 from agw_actors.domain.prompts import Prompt, Utterance
 from agw_actors.domain.stream import Ask, BackendEvent, Usage
 from agw_actors.domain.team import Agent, Traits
@@ -32,6 +40,10 @@ class OpenClawBackend:
         names = {name for model in models for name in (model.id, f"{model.provider}/{model.id}")}
         if self._model and self._model not in names:
             raise BackendError(f"OpenClaw has no model {self._model}; `openclaw models list` names them")
+
+    async def disclose(self) -> Disclosure:
+        """It never asks before it edits a file."""
+        return Disclosure("partly" if (await self._api.configuration()).asks_about_commands else "never")
 
     async def open_session(self, title: str) -> str:
         return await self._api.create_session(title, self._model)

@@ -5,7 +5,7 @@ from typing import Any
 from msgspec import Raw, Struct, field
 
 from agw_actors.backends.http import decode
-from agw_actors.domain.stream import Ask
+from agw_actors.domain.stream import Ask, Operation
 
 
 class Shape(Struct, frozen=True, rename="camel"):
@@ -118,6 +118,17 @@ class Models(Shape, frozen=True):
     models: list[Model]
 
 
+class Configuration(Shape, frozen=True):
+    config: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def asks_about_commands(self) -> bool:
+        match self.config:
+            case {"tools": {"exec": {"ask": "always" | "on-miss"} | {"mode": "ask" | "auto"}}}:
+                return True
+        return False
+
+
 class Artifact(Shape, frozen=True):
     title: str = "file"
     mime_type: str = "application/octet-stream"
@@ -150,6 +161,7 @@ class Activity(Shape, frozen=True):
 
 class Command(Shape, frozen=True):
     command: str = ""
+    cwd: str | None = None
     session_key: str | None = None
 
 
@@ -166,7 +178,9 @@ class Approval(Shape, frozen=True):
     @property
     def ask(self) -> Ask:
         seconds = (self.expires_at_ms - self.created_at_ms) / 1000
-        return Ask(self.id, "permission", self.request.command, seconds=seconds)
+        command = self.request.command
+        operations = (Operation("command", command, folder=self.request.cwd),) if command else ()
+        return Ask(self.id, "permission", command, seconds=seconds, operations=operations)
 
 
 Event = Chat | Activity | Approval

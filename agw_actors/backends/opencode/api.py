@@ -27,6 +27,7 @@ class Api:
     def __init__(self, agent: Agent) -> None:
         credentials = b64encode(f"{agent.user_name or 'opencode'}:{agent.password}".encode()).decode()
         self._server = Server(agent.endpoint, authorization=agent.password and f"Basic {credentials}")
+        self.url = agent.endpoint
         # Events, statuses and requests are per directory, so every call names it.
         self._query = {"directory": agent.workspace} if agent.workspace else {}
         self._events: EventStream | None = None
@@ -56,6 +57,9 @@ class Api:
         """Those that it can use, as provider/model."""
         providers = (await self._get("/config/providers", wire.Providers)).providers
         return {f"{provider.id}/{model}" for provider in providers for model in provider.models}
+
+    async def agents(self) -> list[wire.AgentInfo]:
+        return await self._get("/agent", list[wire.AgentInfo])
 
     async def workspace(self) -> str:
         return (await self._get("/path", wire.Paths)).directory

@@ -7,12 +7,14 @@ from msgspec.structs import replace
 from agw_actors.backends import inline
 from agw_actors.backends.opencode.api import Api
 from agw_actors.backends.opencode.outcome import PART_SEPARATOR
+from agw_actors.backends.opencode.permissions import asks_first
 from agw_actors.backends.opencode.server import AtEndpoint, Managed
 from agw_actors.backends.opencode.turn import Turn, stop_session
 from agw_actors.backends.protocol import (
     Attempt,
     BackendError,
     ConnectionLost,
+    Disclosure,
     Host,
     Session,
     SessionGone,
@@ -30,6 +32,7 @@ class OpenCodeBackend:
         takes=inline.TAKES,
         gives=("text", "reasoning", "tools", "usage", "cost"),
         asks=("permission", "question"),
+        hears_reasons=True,
     )
 
     @classmethod
@@ -47,6 +50,11 @@ class OpenCodeBackend:
         await api.check_workspace()
         if self._model and self._model not in await api.models():
             raise BackendError(f"OpenCode has no model {self._model}; `opencode models` lists those it has")
+
+    async def disclose(self) -> Disclosure:
+        api = await self._server.connection()
+        rule_sets = [agent.permission for agent in await api.agents() if not agent.hidden]
+        return Disclosure(asks_first(rule_sets), await api.workspace(), api.url)
 
     async def open_session(self, title: str) -> str:
         api = await self._server.connection()

@@ -5,6 +5,7 @@ from typing import Any
 from msgspec import Raw, Struct, field
 
 from agw_actors.backends.http import decode, excerpt
+from agw_actors.backends.opencode.permissions import Rule, operations_of
 from agw_actors.domain.stream import Ask
 
 
@@ -23,6 +24,11 @@ class Provider(Struct):
 
 class Providers(Struct):
     providers: list[Provider]
+
+
+class AgentInfo(Struct):
+    permission: list[Rule]
+    hidden: bool | None = None  # It writes titles or summaries, and is offered no tools.
 
 
 class SessionTimes(Struct, frozen=True):
@@ -150,17 +156,29 @@ class PartGrew(Event):
     delta: str
 
 
+class ToolCall(Struct):
+    message_id: str = field(name="messageID")
+    call_id: str = field(name="callID")
+
+
 class PermissionRequest(Event):
     id: str
     permission: str
     patterns: list[str] = []
     metadata: dict[str, Any] = {}
+    tool: ToolCall | None = None
 
     @property
     def ask(self) -> Ask:
         subject = self.metadata.get("command") or self.metadata.get("filepath") or ", ".join(self.patterns)
         diff = self.metadata.get("diff") or ""
-        return Ask(self.id, "permission", f"{self.permission}: {subject}\n{diff}".rstrip())
+        return Ask(
+            self.id,
+            "permission",
+            f"{self.permission}: {subject}\n{diff}".rstrip(),
+            operations=operations_of(self.permission, self.patterns, self.metadata),
+            step=f"{self.tool.message_id}/{self.tool.call_id}" if self.tool else "",
+        )
 
 
 class Option(Struct):

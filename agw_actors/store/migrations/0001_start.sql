@@ -68,7 +68,8 @@ CREATE TABLE messages (
     turn_id BIGINT,
     answers_id BIGINT,
     heard BOOLEAN NOT NULL,
-    ignored TEXT
+    ignored TEXT,
+    changes JSON
 );
 
 -- Recent inbound ids, by which a redelivery is recognised.
@@ -113,6 +114,7 @@ CREATE TABLE turns (
     card INTEGER,
     takes_up BIGINT,
     was_parked BOOLEAN NOT NULL,
+    news JSON NOT NULL,
     state TEXT NOT NULL,
     attempt INTEGER NOT NULL,
     attempt_key TEXT,
@@ -139,7 +141,8 @@ CREATE TABLE bindings (
     since_id BIGINT NOT NULL,
     seen_id BIGINT NOT NULL,
     briefing_digest TEXT,
-    silent_turns INTEGER NOT NULL
+    silent_turns INTEGER NOT NULL,
+    news JSON NOT NULL
 );
 
 CREATE TABLE outbox (
@@ -247,6 +250,8 @@ CREATE TABLE questions (
     card INTEGER,
     delegators JSON NOT NULL,
     created_at DOUBLE NOT NULL,
+    review JSON,
+    notice_id BIGINT,
     expires_at DOUBLE,
     state TEXT NOT NULL,
     granted BOOLEAN,
@@ -254,4 +259,81 @@ CREATE TABLE questions (
     answered_by TEXT,
     leave_used BOOLEAN NOT NULL,
     posts JSON NOT NULL
+);
+
+-- Approvals that hold for the rest of a task.
+CREATE TABLE leaves (
+    id BIGINT NOT NULL,
+    room_id TEXT NOT NULL,
+    agent TEXT NOT NULL,
+    person_id TEXT NOT NULL,
+    request_id BIGINT,
+    scope TEXT NOT NULL,
+    granted_by TEXT NOT NULL,
+    expires_at DOUBLE NOT NULL
+);
+
+-- As last seen, so that an agent's members keep their place while it is down.
+CREATE TABLE coverages (
+    id TEXT NOT NULL,  -- The agent.
+    coverage JSON NOT NULL
+);
+
+CREATE TABLE change_sets (
+    id BIGINT NOT NULL,
+    attempt_key TEXT NOT NULL,
+    turn_id BIGINT NOT NULL,
+    room_id TEXT NOT NULL,
+    request_id BIGINT NOT NULL,
+    agent TEXT NOT NULL,
+    asker JSON NOT NULL,
+    workspace TEXT NOT NULL,
+    snapshot_before TEXT NOT NULL,
+    began_at DOUBLE NOT NULL,
+    may_write BOOLEAN NOT NULL,
+    state TEXT NOT NULL,
+    snapshot_after TEXT NOT NULL,
+    ended_at DOUBLE,
+    total INTEGER NOT NULL,
+    overlapped BOOLEAN NOT NULL,
+    undone_in BIGINT,
+    undone_by JSON
+);
+
+CREATE TABLE changed_files (
+    id BIGINT NOT NULL,
+    change_set BIGINT NOT NULL,
+    turn_id BIGINT NOT NULL,
+    change JSON NOT NULL,
+    diff TEXT
+);
+
+-- Undos and redos that an agent's actor has yet to finish.
+CREATE TABLE restores (
+    id TEXT NOT NULL,
+    agent TEXT NOT NULL,
+    workspace TEXT NOT NULL,
+    direction TEXT NOT NULL,
+    spans JSON NOT NULL,
+    room_id TEXT NOT NULL,
+    request_id BIGINT NOT NULL,
+    asker JSON NOT NULL
+);
+
+-- Every review, approval, undo and redo. Rows are only ever added.
+CREATE TABLE audit (
+    id BIGINT NOT NULL,
+    created_at DOUBLE NOT NULL,
+    room_id TEXT NOT NULL,
+    agent TEXT NOT NULL,
+    turn_id BIGINT NOT NULL,
+    kind TEXT NOT NULL,
+    outcome TEXT NOT NULL,
+    who TEXT NOT NULL,
+    who_id TEXT,
+    what TEXT NOT NULL,
+    why TEXT NOT NULL,
+    risk TEXT,
+    rule TEXT,
+    question_id BIGINT
 );

@@ -5,8 +5,9 @@ from collections.abc import Callable
 from agw_actors.domain import texts
 from agw_actors.domain.commands import Invocation
 from agw_actors.domain.errors import Refused
+from agw_actors.domain.messages import Message
 from agw_actors.domain.tasks import Ending
-from agw_actors.usecases.commands import access, boards, information, questions, tasks, work
+from agw_actors.usecases.commands import access, boards, changes, information, questions, tasks, work
 from agw_actors.usecases.commands.call import Call
 from agw_actors.usecases.transaction import Transaction
 from agw_actors.usecases.transcript import Request, notify
@@ -21,6 +22,8 @@ _HANDLERS: dict[str, Callable[[Call], None]] = {
     "answer": questions.answer,
     "approve": questions.approve,
     "deny": questions.deny,
+    "undo": changes.undo,
+    "redo": changes.redo,
     "new": work.new_sessions,
     "createtask": tasks.create,
     "tasks": tasks.list_,
@@ -45,13 +48,13 @@ def as_transcribed(invocation: Invocation, text: str) -> tuple[str, bool]:
     return text, invocation.command is not None and name == "@all"
 
 
-def run(tx: Transaction, request: Request, invocation: Invocation) -> None:
+def run(tx: Transaction, request: Request, invocation: Invocation, quoted: Message | None) -> None:
     if invocation.command is None:
         phrase = texts.NEAREST_COMMAND if invocation.nearest else texts.UNKNOWN_COMMAND
         notify(tx, request, phrase, typed=invocation.typed, nearest=invocation.nearest)
         tx.store.endings.add(Ending(request.id, "failed", None))
         return
-    call = Call(tx, request, invocation.command, invocation.argument)
+    call = Call(tx, request, invocation.command, invocation.argument, quoted)
     try:
         _HANDLERS[invocation.command.name](call)
     except Refused as refusal:

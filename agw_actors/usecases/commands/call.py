@@ -5,9 +5,11 @@ import re
 from agw_actors.domain import texts
 from agw_actors.domain.commands import Command
 from agw_actors.domain.errors import Refused
-from agw_actors.domain.messages import Chat
+from agw_actors.domain.messages import Chat, Message
+from agw_actors.domain.rooms import room_id_of
 from agw_actors.domain.tasks import Task
 from agw_actors.domain.team import Agent
+from agw_actors.usecases.tasks import tasks_for
 from agw_actors.usecases.transaction import Transaction
 from agw_actors.usecases.transcript import Request, say
 
@@ -15,12 +17,15 @@ _BETWEEN_NAMES = re.compile(r"[\s,，、]+")
 
 
 class Call:
-    def __init__(self, tx: Transaction, request: Request, command: Command, argument: str) -> None:
+    def __init__(
+        self, tx: Transaction, request: Request, command: Command, argument: str, quoted: Message | None
+    ) -> None:
         self.tx = tx
         self.request = request
         self.room = request.room
         self.command = command
         self.argument = argument
+        self.quoted = quoted
         self.language = tx.language(request.room)
         self.by_owner = tx.standing(request.asker) == "owner"
 
@@ -42,6 +47,12 @@ class Call:
                 raise texts.UNKNOWN_AGENT.refusal(typed=typed[:40], agents=known)
             agents[agent.name] = agent
         return list(agents.values())
+
+    def rooms_within_reach(self) -> set[str]:
+        """This room and chat, and the tasks that the sender may follow."""
+        asker = self.request.asker
+        rooms = {self.room.id, *(task.id for task in tasks_for(self.tx, asker))}
+        return rooms | {room_id_of(asker.chat)} if asker.chat else rooms
 
     def task(self) -> Task:
         if (task := self.tx.store.tasks.get(self.room.id)) is None:

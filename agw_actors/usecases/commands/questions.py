@@ -4,13 +4,12 @@ import re
 
 from agw_actors.domain import texts
 from agw_actors.domain.questions import Question
-from agw_actors.domain.rooms import room_id_of
 from agw_actors.usecases.commands.call import Call
-from agw_actors.usecases.questions import answer_question, may_answer, waiting_questions
-from agw_actors.usecases.tasks import tasks_for
+from agw_actors.usecases.questions import answer_question, waiting_questions, why_not_answer
 from agw_actors.usecases.transcript import store_request
 
 _ID_AND_REASON = re.compile(r"(?:[#＃]?(\d{1,12})(?!\S))?(.*)", re.DOTALL)
+_FOR_TASK = ("task", "任务", "本任务")
 
 
 def answer(call: Call) -> None:
@@ -36,7 +35,8 @@ def deny(call: Call) -> None:
 
 def _decide(call: Call, *, granted: bool) -> None:
     number, reason = _ID_AND_REASON.findall(call.argument)[0]
-    if granted and reason.strip():  # "/approve but only the tests" must not approve it all.
+    for_task = granted and reason.strip().lower() in _FOR_TASK
+    if granted and reason.strip() and not for_task:  # "/approve but only the tests" must not approve it all.
         raise call.usage()
     approvals = [question for question in _within_reach(call) if question.ask.kind == "permission"]
     chosen = [question for question in approvals if not number or question.id == int(number)]
@@ -44,7 +44,7 @@ def _decide(call: Call, *, granted: bool) -> None:
         len(chosen) > 1 or any(_follows_anothers_answer(call, question) for question in chosen)
     ):
         raise texts.WHICH_APPROVAL.refusal(ids=", ".join(f"{q.id} ({q.agent})" for q in approvals))
-    _answer(call, chosen, granted=granted, text=reason.strip())
+    _answer(call, chosen, granted=granted, text="" if granted else reason.strip(), for_task=for_task)
 
 
 def _follows_anothers_answer(call: Call, question: Question) -> bool:
@@ -53,25 +53,21 @@ def _follows_anothers_answer(call: Call, question: Question) -> bool:
     return any(other.answered_by not in (None, call.request.asker.person.name) for other in earlier)
 
 
-def _answer(call: Call, chosen: list[Question], *, granted: bool, text: str) -> None:
+def _answer(call: Call, chosen: list[Question], *, granted: bool, text: str, for_task: bool = False) -> None:
     if not chosen:
         raise texts.NOTHING_TO_ANSWER.refusal()
     tx, request, [question] = call.tx, call.request, chosen
-    if not may_answer(tx, request.asker, question):
-        raise texts.NOT_YOURS_TO_ANSWER.refusal()
+    if objection := why_not_answer(tx, request.asker, question, granted=granted):
+        raise objection.refusal()
     if question.room_id != call.room.id:  # What follows from it belongs to the question's room.
         request = store_request(
             tx, tx.room(question.room_id), request.asker, f"/{call.command.name} {call.argument}", heard=False
         )
-    answer_question(tx, request, question, granted=granted, answer=text)
+    answer_question(tx, request, question, granted=granted, answer=text, for_task=for_task)
     if question.ask.kind == "question" or (request is not call.request and request.asker.chat is None):
         call.reply(texts.PASSED_ON, agent=question.agent)
 
 
 def _within_reach(call: Call) -> list[Question]:
-    """Those of this room and chat, and of the tasks that the sender may follow."""
-    asker = call.request.asker
-    rooms = {call.room.id, *(task.id for task in tasks_for(call.tx, asker))}
-    if asker.chat:
-        rooms.add(room_id_of(asker.chat))
+    rooms = call.rooms_within_reach()
     return [question for question in waiting_questions(call.tx) if question.room_id in rooms]

@@ -10,6 +10,7 @@ from agw_actors.domain.turns import Turn
 from agw_actors.usecases import mailboxes
 from agw_actors.usecases.board_views import whole_board
 from agw_actors.usecases.commands.call import Call
+from agw_actors.usecases.leaves import end_leaves
 from agw_actors.usecases.preparation import cancel_waiting
 from agw_actors.usecases.question_states import close_set_aside
 from agw_actors.usecases.questions import waiting_questions
@@ -61,6 +62,7 @@ def new_sessions(call: Call) -> None:
             )
         )
     close_set_aside(call.tx, lambda question: question.room_id == room_id and question.agent in names)
+    end_leaves(call.tx, lambda leave: leave.room_id == room_id and leave.agent in names)
     call.reply(texts.NEW_SESSIONS, agents=", ".join(names))
 
 

@@ -93,8 +93,13 @@ async def test_a_permission_is_granted_for_once_or_refused(backend, attempt, fol
     (folder / "workspace/made").unlink()
     events = backend.run(next_attempt(attempt), prompt("[[bash touch made]]"))
     await backend.refuse(await read_until(events, Ask), "No.")
-    assert "refused a permission" in (await collect(events))[-1].error
+    assert (await collect(events))[-1].text == "echo: [AGW] That was not allowed. No."
     assert not (folder / "workspace/made").exists()
+
+
+async def test_a_session_is_put_in_the_mode_that_asks(plain):
+    events = await collect(plain.run(await first_attempt(plain), prompt("mode")))
+    assert (events[-1].text, (await plain.disclose()).asks_first) == ("default", "unknown")
 
 
 async def test_a_permission_to_edit_shows_the_diff(backend, attempt, model, folder):

@@ -71,6 +71,7 @@ async def test_files_go_in_and_come_out(backend, model, openclaw):
 
 
 async def test_a_granted_command_runs(backend, openclaw):
+    assert (await backend.disclose()).asks_first == "partly"
     turn = backend.run(await first_attempt(backend), prompt("[[bash touch granted]]"))
     ask = await read_until(turn, Ask)
     assert (ask.kind, ask.text, ask.seconds) == ("permission", "touch granted", 1800)

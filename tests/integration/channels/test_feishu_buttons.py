@@ -2,6 +2,7 @@
 
 import pytest
 
+from agw_actors.domain.reviews import Review
 from agw_actors.domain.stream import Ask
 from agw_actors.usecases.questions import decision_on, raise_question
 from tests.gateway import eventually
@@ -23,7 +24,9 @@ def working(office, model, drafts):
 def ask(office, kind, *options):
     """Plays a backend that asks in the middle of its turn."""
     office.run(
-        lambda tx: raise_question(tx, next(iter(tx.store.turns)), Ask("1", kind, "make clean", options))
+        lambda tx: raise_question(
+            tx, next(iter(tx.store.turns)), Ask("1", kind, "make clean", options), Review("medium")
+        )
     )
     return office.shown(lambda seen: "make clean" in seen.text)
 
@@ -58,7 +61,7 @@ def test_the_asker_or_an_owner_can_stop_a_turn(office, feishu, model, working, p
 )
 def test_the_first_click_of_somebody_with_the_right_decides(office, feishu, working, label, decision, note):
     approval = ask(office, "permission")
-    assert (approval.buttons, approval.mentions) == (("Approve", "Deny"), {MEMBER})
+    assert (approval.buttons, approval.mentions) == (("Approve", "Allow for this task", "Deny"), {MEMBER})
     approve = feishu.button_value(approval.id, "Approve")
     assert "Only the person who asked" in feishu.click(approval.id, OTHER, "Approve")
     assert decisions(office) == []

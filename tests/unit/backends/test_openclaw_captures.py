@@ -8,7 +8,7 @@ from agw_actors.backends.http import decode
 from agw_actors.backends.openclaw import outcome, wire
 from agw_actors.backends.openclaw.preview import Preview
 from agw_actors.backends.protocol import Interrupted
-from agw_actors.domain.stream import Alive, Ask, End, Text, Tool, Usage
+from agw_actors.domain.stream import Alive, Ask, End, Operation, Text, Tool, Usage
 
 CAPTURES = Path(__file__).parents[2] / "fixtures/openclaw"
 
@@ -29,7 +29,13 @@ def shown(heard):
 def test_a_command_is_a_tool_step_and_an_ask():
     assert shown(events("tool")) == [
         Tool("call_1", "exec", "running", "echo hi"),
-        Ask("b3107533-1620-4e87-a7b9-211d22c236d1", "permission", "echo hi", seconds=1800),
+        Ask(
+            "b3107533-1620-4e87-a7b9-211d22c236d1",
+            "permission",
+            "echo hi",
+            seconds=1800,
+            operations=(Operation("command", "echo hi", folder="/workspace"),),
+        ),
         Tool("call_1", "exec", "completed", "echo hi"),
         Text("Do"),
         Text("ne."),

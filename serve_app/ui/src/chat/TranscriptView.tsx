@@ -16,7 +16,7 @@ import { useReadingPosition } from "./useReadingPosition";
 
 export function TranscriptView({ transcript }: { transcript: Transcript }) {
   const texts = useTexts();
-  const { roomId, messages, steps, turns, hasOlder } = transcript;
+  const { roomId, messages, steps, questions, turns, hasOlder } = transcript;
   const outbox = useGateway(useShallow(({ outbox }) => outbox.filter((sent) => sent.roomId === roomId)));
   const { scroller, content, isAtEnd, goToEnd } = useReadingPosition(messages[0]?.id);
   const older = useAction(() => loadOlder(transcript));
@@ -39,7 +39,7 @@ export function TranscriptView({ transcript }: { transcript: Transcript }) {
             </div>
           )}
           {messages.length + outbox.length === 0 && <EmptyRoom roomId={roomId} />}
-          <Messages messages={messages} steps={steps} />
+          <Messages messages={messages} steps={steps} questions={questions} />
           {outbox.map((message) => (
             <OutgoingMessage key={message.clientId} message={message} />
           ))}

@@ -24,12 +24,21 @@ export function AgentList({ agents }: { agents: Agent[] }) {
 
 function AgentRow({ agent: { name, description, is_master, status } }: { agent: Agent }) {
   const texts = useTexts();
+  const gaps = [
+    status.guardian?.guarded === false && texts.agents.unguarded,
+    status.guardian?.can_undo === false && texts.agents.noUndo,
+  ].filter(Boolean);
   return (
     <>
       <Row icon={<Avatar name={name} isAgent small />} name={name} hint={description}>
         {is_master && <Tag>{texts.agents.master}</Tag>}
         <StateLabel state={status.state}>{texts.agents.states[status.state]}</StateLabel>
       </Row>
+      {status.state === "online" && gaps.length > 0 && (
+        <Remark>
+          <Note tone="waiting">{gaps.join(" ")}</Note>
+        </Remark>
+      )}
       {status.state === "offline" && status.detail && (
         <Remark>
           <Note>{status.detail}</Note>

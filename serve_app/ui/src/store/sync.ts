@@ -8,7 +8,7 @@ import { useGateway } from "./state";
 import { loadStatus } from "./status";
 import { noteSent, noteSwitch } from "./switching";
 import { loadTasks, noteTasks } from "./tasks";
-import { withBoard, withMessage, withOpenTurns, withTurnEvent } from "./transcript";
+import { withBoard, withMessage, withOpenTurns, withQuestion, withTurnEvent } from "./transcript";
 
 /** Goes on until the function that it returns is called. */
 export function stayInSync() {
@@ -30,10 +30,14 @@ function onFrame(frame: ServerFrame) {
   switch (frame.type) {
     case "subscribed":
       return changeTranscript(frame.task_id, (transcript) =>
-        withBoard(withOpenTurns(transcript, frame.turns), frame.board),
+        withBoard(withOpenTurns({ ...transcript, questions: frame.questions }, frame.turns), frame.board),
       );
     case "board":
       return changeTranscript(frame.task_id, (transcript) => withBoard(transcript, frame.data));
+    case "question":
+      return changeTranscript(frame.data.task_id, (transcript) =>
+        withQuestion(transcript, frame.data, frame.action === "new"),
+      );
     case "agent_event":
       return changeTranscript(frame.data.task_id, (transcript) => withTurnEvent(transcript, frame.data));
     case "log":

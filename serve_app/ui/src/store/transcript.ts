@@ -1,6 +1,6 @@
 /** A room's messages, open turns and board, as plain functions over values. */
 
-import type { Card, Message, OpenTurn, TurnEvent } from "../api/types";
+import type { Card, Message, OpenTurn, Question, TurnEvent } from "../api/types";
 import { advance, resumeTurn, type Steps, type Turn } from "./turn";
 
 interface Page {
@@ -12,12 +12,14 @@ export interface Transcript extends Page {
   roomId: string;
   turns: Turn[];
   board: Card[];
+  /** Those that wait for a person. */
+  questions: Question[];
   /** By message id. The gateway stores no steps, so only answers that were watched have them. */
   steps: Record<number, Steps>;
 }
 
 export function emptyTranscript(roomId: string): Transcript {
-  return { roomId, messages: [], hasOlder: false, turns: [], board: [], steps: {} };
+  return { roomId, messages: [], hasOlder: false, turns: [], board: [], questions: [], steps: {} };
 }
 
 export function lastMessageId({ messages }: Transcript) {
@@ -47,6 +49,11 @@ export function withOpenTurns(transcript: Transcript, turns: OpenTurn[]): Transc
 
 export function withBoard(transcript: Transcript, board: Card[]): Transcript {
   return { ...transcript, board };
+}
+
+export function withQuestion(transcript: Transcript, question: Question, isOpen: boolean): Transcript {
+  const others = transcript.questions.filter(({ request_id }) => request_id !== question.request_id);
+  return { ...transcript, questions: isOpen ? [...others, question] : others };
 }
 
 export function withTurnEvent(transcript: Transcript, event: TurnEvent): Transcript {

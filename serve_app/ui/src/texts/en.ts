@@ -39,6 +39,8 @@ export const en = {
     master: "master",
     states: { online: "online", offline: "offline", disabled: "disabled" },
     none: "Add one with `agw agent add`.",
+    unguarded: "Can act without Guardian's review.",
+    noUndo: "Its changes cannot be undone.",
   },
   channels: {
     title: "Channels",
@@ -68,6 +70,17 @@ export const en = {
     emptyTaskHint: (master: string) => `${master}, the master, splits it into cards for the team.`,
     noAgents: "There are no agents yet",
     noAgentsHint: "Add one in a terminal, and it shows up here at once:",
+  },
+  approval: { approve: "Approve", approve_for_task: "Allow for this task", deny: "Deny" },
+  changes: {
+    title: "Changed files",
+    kinds: { edited: "edited", deleted: "deleted", created: "created" },
+    outside: "no undo",
+    more: (count: number) => `and ${count} more`,
+    overlapped: "Another turn was at work in the same folder, so some of these may be its changes.",
+    showDiffs: "Show diffs",
+    hideDiffs: "Hide diffs",
+    undo: "Undo",
   },
   board: {
     title: "Board",

@@ -41,6 +41,8 @@ export const zh: Texts = {
     master: "主控",
     states: { online: "在线", offline: "离线", disabled: "已停用" },
     none: "用 `agw agent add` 添加成员。",
+    unguarded: "可以不经 Guardian 审查就执行操作。",
+    noUndo: "它的改动无法撤销。",
   },
   channels: {
     title: "渠道",
@@ -70,6 +72,17 @@ export const zh: Texts = {
     emptyTaskHint: (master) => `主控 ${master} 会把它拆成卡片，交给各位成员。`,
     noAgents: "还没有成员",
     noAgentsHint: "在终端里添加一位，它会立刻出现在这里：",
+  },
+  approval: { approve: "批准", approve_for_task: "本任务内允许", deny: "拒绝" },
+  changes: {
+    title: "改动的文件",
+    kinds: { edited: "已修改", deleted: "已删除", created: "新建" },
+    outside: "无法撤销",
+    more: (count) => `另有 ${count} 个`,
+    overlapped: "同一目录里当时还有另一轮在工作，其中一些改动可能来自那一轮。",
+    showDiffs: "查看差异",
+    hideDiffs: "收起差异",
+    undo: "撤销",
   },
   board: {
     title: "看板",
