@@ -13,6 +13,7 @@ from tests.benchmarks.sections import (
     guardian,
     hand_off,
     history,
+    snapshots,
     throughput,
 )
 from tests.benchmarks.stage import open_stage
@@ -30,6 +31,7 @@ SECTIONS = {
     "feishu": feishu.measure,
     "footprint": footprint.measure,
     "guardian": guardian.measure,
+    "snapshots": snapshots.measure,
 }
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 

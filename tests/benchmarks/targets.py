@@ -15,6 +15,14 @@ ACKNOWLEDGEMENT = Target("Feishu acknowledgement in a burst, p99 (ms)", required
 REVIEW = Target("Review, times faster than cc-safety-net", required=at_least(5))
 HOOK = Target("Hook process, over cc-safety-net's", required=under(1))
 LONG_SCRIPT = Target("Review of each KB, longest script over short", required=at_most(1.5), goal=at_most(1.1))
+LARGE_SNAPSHOT = Target(
+    "Snapshot for each file, 100,000 over 10,000", required=at_most(1.5), goal=at_most(1.1)
+)
+SNAPSHOT_STALL = Target("Delay to other rooms during snapshots, p99 (ms)", required=under(50))
+
+
+def unchanged_snapshot(git_status: float) -> Target:
+    return Target("Snapshot of 10,000 unchanged files (ms)", required=under(2 * git_status + 100))
 
 
 def added_to_turn(backend: str, direct_turn: float, nanobot_turn: float) -> Target:
