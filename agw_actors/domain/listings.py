@@ -34,9 +34,10 @@ def listing_text(listing: Listing, language: Language) -> str:
     return "\n\n".join(parts + [texts.MAY_BE_OTHERS(language)] * listing.overlapped)
 
 
-def file_lines(files: Sequence[FileChange], total: int, language: Language) -> str:
+def file_lines(files: Sequence[FileChange], total: int, language: Language, *, undone: bool = False) -> str:
+    kinds = texts.UNDONE_KINDS if undone else texts.CHANGE_KINDS
     lines = [
-        f"- {code_span(file.path)} {texts.CHANGE_KINDS[file.kind](language)}"
+        f"- {code_span(file.path)} {(texts.CHANGE_KINDS if file.outside else kinds)[file.kind](language)}"
         + (
             texts.OUTSIDE(language, reason=texts.OUTSIDE_REASONS[file.outside](language))
             if file.outside

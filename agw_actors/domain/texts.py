@@ -183,6 +183,11 @@ CHANGE_KINDS = {
     "deleted": Phrase("deleted", "已删除"),
     "created": Phrase("created", "新建"),
 }
+UNDONE_KINDS = {
+    "edited": Phrase("restored", "已还原"),
+    "deleted": Phrase("is back", "已找回"),
+    "created": Phrase("removed", "已移除"),
+}
 OUTSIDE = Phrase(" (no undo: {reason})", "（无法撤销：{reason}）")
 OUTSIDE_REASONS = {
     "ignored": Phrase("ignored", "已被忽略"),

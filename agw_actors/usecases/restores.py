@@ -19,8 +19,7 @@ from agw_actors.usecases.transcript import Request, notify, say
 
 _MANY_FILES = 500
 _NEWS = {
-    "undo": "{person} undid what you changed in an earlier turn. But for those marked, these files are as "
-    "they were before it:\n{files}",
+    "undo": "{person} undid what you changed in an earlier turn:\n{files}",
     "redo": "{person} reversed an undo, so these changes of yours are back:\n{files}",
 }
 
@@ -99,7 +98,7 @@ def _report_success(tx: Transaction, request: Request, restore: Restore, sets: l
         else:
             tx.store.change_sets.revise(each, state="applied", undone_in=None, undone_by=None)
         files = first_files(tx, [each])
-        in_english = file_lines(files, each.total, "en")
+        in_english = file_lines(files, each.total, "en", undone=direction == "undo")
         audit_restore(
             tx, each, person, direction, "done", what=in_english, why=f"Asked for in message {request.id}."
         )
@@ -108,7 +107,7 @@ def _report_success(tx: Transaction, request: Request, restore: Restore, sets: l
                 tx, each.room_id, each.agent, _NEWS[direction].format(person=person.name, files=in_english)
             )
         title = texts.RESTORED[direction](language, person=person.name, agent=each.agent)
-        text = f"{title}\n\n{file_lines(files, each.total, language)}"
+        text = f"{title}\n\n{file_lines(files, each.total, language, undone=direction == 'undo')}"
         say(tx, request.in_public(), text, heard=each.room_id == request.room.id)
 
 

@@ -52,7 +52,6 @@ def test_the_board_follows_the_trip_through_its_revision_to_the_summary(visitor,
     changes.get_by_role("button", name="Undo").click()
     expect(tab.said_by("AGW").last).to_contain_text("admin undid hotel's changes")
     assert [path.name for path in quotes.iterdir()] == ["lake.md"]
-    tab.page.screenshot(path="/tmp/g7/demo.png")
 
     gateway.api("PUT", "/api/agents/hotel", policy="trusted")
     expect(tab.section("Agents")).to_contain_text("Can act without Guardian's review")

@@ -80,6 +80,9 @@ def test_the_demo_from_the_web(demo):
     assert status_of(demo, task) == "done"
     with demo.socket(task) as socket:
         assert socket.subscribed["board"] == boards[-1]
+    for command, files in (("/undo", []), ("/redo", ["old-town.md"])):
+        demo.ask(command, task)
+        assert [path.name for path in demo.home.with_name("home-workspaces").rglob("*.md")] == files
 
 
 def test_the_demo_from_feishu(demo):
@@ -170,7 +173,12 @@ def test_a_board_goes_on_when_its_actor_is_killed(gateway, room, model):
     model.wait_until_held()
     gateway.process_titled("ray::board").kill()
     model.release()
-    assert gateway.outcome(request) == {"state": "completed", "answer": "The summary", "files": []}
+    assert gateway.outcome(request) == {
+        "state": "completed",
+        "answer": "The summary",
+        "files": [],
+        "changes": [],
+    }
 
 
 def test_agw_task(gateway, model):
@@ -209,7 +217,12 @@ def test_a_board_of_real_opencode_servers_finishes_by_itself_after_kill_9(tmp_pa
         gateway.kill()
         model.release()  # The card ends while nobody is looking.
         gateway.start()
-        assert gateway.outcome(request) == {"state": "completed", "answer": "The summary", "files": []}
+        assert gateway.outcome(request) == {
+            "state": "completed",
+            "answer": "The summary",
+            "files": [],
+            "changes": [],
+        }
         assert [card["result"] for card in board_of(gateway, task)] == [
             *("result of api", "result of cases", "result of check")
         ]

@@ -228,11 +228,11 @@ def test_a_sub_agent_is_reviewed_and_leave_for_the_task_stays_in_agw(gateway, ro
 def test_only_a_change_waits_for_the_snapshot_and_without_one_it_asks(gateway, room, model):
     gateway.ask("@coder [[bash touch kept]]", room)
     store = Home(gateway.home).snapshots(gateway.workspace)
-    with FileLock(store / "lock"), gateway.socket(room) as socket:
+    with FileLock(store / "lock"):
         assert gateway.ask("@coder [[say no tool]]", room) == [("coder", "no tool")]
         request = gateway.say("@coder [[bash rm kept]]", room)
-        socket.until("agent_event", kind="tool")
-        time.sleep(0.5)
+        eventually(lambda: "rm kept" in json.dumps(model.requests))
+        time.sleep(1)
         assert (gateway.workspace / "kept").exists()
     assert gateway.outcome(request)["changes"][0]["files"] == [
         {"path": "kept", "kind": "deleted", "outside": None}

@@ -97,5 +97,10 @@ def _begin(gateway: Gateway, chain: str, cards: int, first: str) -> int:
 
 
 def _finish(gateway: Gateway, request_id: int) -> None:
-    if (outcome := gateway.outcome(request_id)) != {"state": "completed", "answer": "All done.", "files": []}:
+    if (outcome := gateway.outcome(request_id)) != {
+        "state": "completed",
+        "answer": "All done.",
+        "files": [],
+        "changes": [],
+    }:
         raise BadTurn(f"a board ended as {outcome}")
