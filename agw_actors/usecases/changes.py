@@ -16,7 +16,8 @@ _MOST_HANDED_OVER = 20  # Turns.
 
 
 def open_change_set(tx: Transaction, turn: Turn, before: Snapshot, *, may_write: bool) -> None:
-    if tx.store.change_sets.open_for(turn.attempt_key):
+    if known := tx.store.change_sets.open_for(turn.attempt_key):
+        tx.store.change_sets.change(known, may_write=known.may_write or may_write)
         return
     tx.store.change_sets.add(
         ChangeSet(

@@ -136,7 +136,7 @@ def test_an_approval_outlives_the_agents_actor_and_is_no_silence(
     gateway.process_titled(f"ray::agent:{coder}").kill()
     time.sleep(12)  # Long enough for its successor to take the turn for silent, if it would.
     group.say("/approve")
-    assert group.answers()[-1].author == coder
+    assert coder in group.authors()
     assert len((opencode.workspace / "made.txt").read_text().splitlines()) == 1
 
 

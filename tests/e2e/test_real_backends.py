@@ -288,6 +288,15 @@ def test_an_approval_that_is_answered_at_the_backend_is_closed(gateway, room, mo
             socket.until("question", action="cancelled")
             assert socket.data("log", role="agent") == []
         assert gateway.outcome(request)["state"] == "completed"
+
+        # This server runs `echo` unasked. What a person does during a turn with no tool is not the agent's.
+        [listing] = gateway.outcome(gateway.say("@direct [[bash echo 1 > unasked]]", room))["changes"]
+        request = gateway.say("@direct [[hold]]", room)
+        model.wait_until_held()
+        fill(server.workspace, {"by hand": ""})
+        time.sleep(0.5)
+        model.release()
+        assert (listing["files"][0]["path"], gateway.outcome(request)["changes"]) == ("unasked", [])
         gateway.api("DELETE", "/api/agents/direct")
 
 

@@ -171,7 +171,7 @@ class AgentService:
     async def _stop_inherited(self, stop: StopTurn) -> None:
         await self._link.abort(Attempt(stop.attempt_key, stop.session_id or ""))
         claim = Claim(self._lease, stop.turn_id, stop.attempt_key)
-        await Guard(self._ledger, self._link, claim, stop.snapshot).end()
+        await Guard(self._ledger, self._link, claim, stop.snapshot).end(saw_all=False)
         await self._ledger.insist(agent_reports.finish_turn, claim, Result(End("cancelled")))
 
     async def _restore(self, restore: Restore) -> None:

@@ -68,6 +68,7 @@ class TurnRun:
         self._waiting = Waiting(link, limits.answer_seconds, self._park, self._expect_more)
         self._silence: asyncio.Timeout | None = None
         self._arrived = False
+        self._rejoined = False
         self._used_tools = False
         self._stopped = False
         self._until_stopped: asyncio.Timeout | None = None
@@ -75,7 +76,8 @@ class TurnRun:
     async def run(self, *, maybe_sent: bool) -> None:
         """`maybe_sent` if it was started before this process was."""
         report = await self._outcome(maybe_sent)
-        await self._guard.end()
+        completed = isinstance(report, Result) and report.end.outcome == "completed"
+        await self._guard.end(saw_all=completed and not self._rejoined)
         await self._previews.published()
         if isinstance(report, Setback):
             await self._ledger.insist(agent_reports.retry_turn, self._claim, report)
@@ -180,7 +182,7 @@ class TurnRun:
         backend = self.link.backend
         if not isinstance(backend, Reattaches):
             raise Interrupted
-        down_since = None
+        self._rejoined, down_since = True, None
         while True:
             self._previews.start_over()
             try:

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
 
-from agw_actors.domain.changes import Recorded, Restored, Span
+from agw_actors.domain.changes import Recorded, Restored, Snapshot, Span
 from agw_actors.domain.listings import FileChange
 from agw_actors.guardian.errors import GuardianError
 from agw_actors.guardian.snapshots import Snapshots
@@ -25,13 +25,14 @@ _NOISE = {".git", ".agentops", ".agw-files", "__pycache__", ".pytest_cache", ".m
 
 class Vault:
     def __init__(self, home: Home, workspace: str) -> None:
+        self._workspace = workspace
         self.is_used = False  # The first snapshot reads every file, and later ones only what has changed.
         self._snapshots = Snapshots(Path(workspace), Store(home.snapshots(Path(workspace))), spared=home.path)
         self._thread = ThreadPoolExecutor(1, "snapshots")
 
     def take(
         self, progress: Callable[[int, int], None] | None = None, *, as_of: int | None = None
-    ) -> asyncio.Future[str | Exception]:
+    ) -> asyncio.Future[Snapshot | Exception]:
         """Begins at once. A failure is the result, since nobody may wait for it."""
         self.is_used = True
         return asyncio.wrap_future(self._thread.submit(self._take, progress, as_of))
@@ -42,9 +43,9 @@ class Vault:
     async def revert(self, span: Span) -> Restored:
         return await asyncio.wrap_future(self._thread.submit(self._revert, span))
 
-    def _take(self, progress: Callable[[int, int], None] | None, as_of: int | None) -> str | Exception:
+    def _take(self, progress: Callable[[int, int], None] | None, as_of: int | None) -> Snapshot | Exception:
         try:
-            return self._snapshots.take(progress, as_of=as_of)
+            return Snapshot(self._workspace, self._snapshots.take(progress, as_of=as_of))
         except Exception as error:
             return _logged(error)
 

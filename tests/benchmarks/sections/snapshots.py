@@ -77,7 +77,7 @@ async def _time(vaults):
             await timed("git", count, partial(asyncio.to_thread, git, root, "status", "--porcelain"))
             await timed("unchanged", count, vault.take)
     for count, (root, vault) in vaults.items():
-        before = await _beside_another_room(vault.take(), delays)
+        before = (await _beside_another_room(vault.take(), delays)).id
         fill(root, {"pkg0/mod0/file0.py": "edited\n"})
         recorded = await timed("changes", count, partial(vault.changes_since, before, str))
         await timed("undo", count, partial(vault.revert, Span(before, recorded.snapshot_after, ())))

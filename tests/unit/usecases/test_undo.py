@@ -5,7 +5,6 @@ import asyncio
 import pytest
 
 from agw_actors.actors.agent.vault import Vault
-from agw_actors.domain.changes import Snapshot
 from agw_actors.domain.stream import End
 from agw_actors.domain.team import Coverage
 from agw_actors.settings.home import Home
@@ -30,13 +29,12 @@ class Project:
             desk.report(name, "online", coverage=Coverage("always", str(self.root)))
 
     def begin(self, name, *, may_write=True):
-        self._before[name] = self._wait(self._vault.take)
-        snapshot = Snapshot(str(self.root), self._before[name])
+        snapshot = self._before[name] = self._wait(self._vault.take)
         self.desk.run(agent_reports.report_snapshot, self.desk.claim(name), snapshot, may_write=may_write)
         self.desk.now += 1
 
     def end(self, name, answer="done"):
-        recorded = self._wait(self._vault.changes_since, self._before[name], str)
+        recorded = self._wait(self._vault.changes_since, self._before[name].id, str)
         self.desk.run(record_changes, self.desk.claim(name).attempt_key, recorded)
         self.desk.finish(name, Result(End("completed" if answer else "cancelled", answer), arrived=True))
         self.desk.now += 1
