@@ -79,7 +79,10 @@ class Group:
 
     @property
     def room(self):
-        return next(room["id"] for room in self._gateway.api("GET", "/api/rooms") if self.id in room["name"])
+        def named():
+            return [room["id"] for room in self._gateway.api("GET", "/api/rooms") if self.id in room["name"]]
+
+        return eventually(named)[0]
 
     def say(self, text, sender=OWNER, **how):
         message_id = self._feishu.say(self.id, sender, text, **how)

@@ -13,6 +13,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from agw_actors.actors.channel.fetching import Fetcher
+from agw_actors.actors.channel.intake import Intake
 from agw_actors.actors.channel.line import Line
 from agw_actors.actors.channel.sender import ChatSender
 from agw_actors.domain.errors import Refused
@@ -21,7 +22,6 @@ from agw_actors.domain.happenings import Happening, Recall
 from agw_actors.domain.messages import Inbound, Preparing
 from agw_actors.domain.outbox import Delivery, Draft, LivePost
 from agw_actors.domain.team import Status, Vitals
-from agw_actors.usecases.accept import accept_message, route_waiting
 from agw_actors.usecases.channel_reports import OpenPosts, report_connection, report_vitals
 from agw_actors.usecases.happenings import accept_happening
 
@@ -29,8 +29,6 @@ log = logging.getLogger(__name__)
 
 VITALS_SECONDS = 2.0
 _LOCK_SECONDS = 0.25
-_LONGEST_BURST_SECONDS = 0.5
-_BURST_LOOK_SECONDS = 0.02
 _WIND_UP_SECONDS = 1.5
 
 
@@ -41,13 +39,12 @@ class Connection:
         self._line = line
         self._show_state = show_state
         self._senders: dict[str, ChatSender] = {}  # By chat, while it has something to send.
-        self._fetcher = Fetcher(line)
+        self._intake = Intake(line)
+        self._fetcher = Fetcher(line, self._intake)
         self._tasks = asyncio.TaskGroup()
         self._spell = uuid.uuid4().hex
         self._link = Status("connecting", "starting")
         self._link_changed = asyncio.Event()
-        self._receiving = 0
-        self._routing_due = asyncio.Event()
 
     async def serve(self, work: OpenPosts, events: AsyncIterator[Event]) -> None:
         reloaded = {delivery.post.key for delivery in work.deliveries}
@@ -55,7 +52,7 @@ class Connection:
             async with self._tasks:
                 self._tasks.create_task(self._listen_alone())
                 self._tasks.create_task(self._keep_reporting())
-                self._tasks.create_task(self._route_after_bursts())
+                self._tasks.create_task(self._intake.keep_routing())
                 for owed in (*work.drafts, *work.deliveries, *work.outdated, *work.unfetched):
                     self._hand_over(owed)
                 async for event in events:
@@ -67,15 +64,7 @@ class Connection:
             await self._wind_up()
 
     async def receive(self, inbound: Inbound) -> None:
-        """In a burst, routing waits: it and the turns that it starts would hold the acknowledgements up."""
-        in_burst = self._receiving > 0
-        self._receiving += 1
-        try:
-            await self._line.ledger.run(accept_message, inbound, route_later=in_burst)
-        finally:
-            self._receiving -= 1
-            if in_burst:
-                self._routing_due.set()
+        await self._intake.receive(inbound)
 
     async def notice(self, happening: Happening) -> str:
         if isinstance(happening, Recall) and (sender := self._senders.get(happening.chat.chat_id)):
@@ -103,17 +92,6 @@ class Connection:
             await self._line.channel.listen(self)
         finally:
             lock.release()
-
-    async def _route_after_bursts(self) -> None:
-        """Starts with what a predecessor has left."""
-        while True:
-            await self._line.ledger.insist(route_waiting, self._line.settings.name)
-            await self._routing_due.wait()
-            with suppress(TimeoutError):
-                async with asyncio.timeout(_LONGEST_BURST_SECONDS):
-                    while self._receiving:
-                        await asyncio.sleep(_BURST_LOOK_SECONDS)
-            self._routing_due.clear()
 
     async def _keep_reporting(self) -> None:
         line = self._line

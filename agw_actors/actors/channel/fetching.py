@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import TypeVar
 
+from agw_actors.actors.channel.intake import Intake
 from agw_actors.actors.channel.line import Line
 from agw_actors.channels.protocol import LooksUp, TryAgain
 from agw_actors.domain.attachments import MOST_FILES
@@ -22,7 +23,8 @@ _NAME_SECONDS = 2  # A message can do without a name, and should not wait for on
 
 
 class Fetcher:
-    def __init__(self, line: Line) -> None:
+    def __init__(self, line: Line, intake: Intake) -> None:
+        self._intake = intake
         self._line = line
         self._downloads = asyncio.Semaphore(_DOWNLOADS_AT_ONCE)
 
@@ -57,6 +59,7 @@ class Fetcher:
             files += await fetch(remote.name or remote.kind, partial(self._download, remote))
         problems += [remote.name or remote.kind for remote in remotes[MOST_FILES:]]
         fetched = Fetched(tuple(files), tuple(cited), sender_name, chat_name, tuple(problems))
+        await self._intake.wait_for_lull()
         await self._line.ledger.insist(finish_preparing, self._line.lease, preparing.id, fetched)
 
     async def _download(self, remote: RemoteFile) -> list[Attachment]:

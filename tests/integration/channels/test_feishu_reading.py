@@ -201,7 +201,9 @@ def test_a_wrong_clock_makes_no_message_old(office, feishu):
 def test_recalling_a_queued_message_cancels_it_and_no_agent_hears_it(office, feishu, model):
     office.say("first [[hold]]")
     model.wait_until_held()
-    office.acknowledged(feishu.recall(office.say("the password is hunter2")))
+    queued = office.say("the password is hunter2")
+    office.shown(lambda seen: "in the queue" in seen.text)
+    office.acknowledged(feishu.recall(queued))
     office.say("third")
     model.release()
     assert authors(office).count("lead") == 2
