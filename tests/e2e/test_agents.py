@@ -131,7 +131,7 @@ def test_an_approval_outlives_the_agents_actor_and_is_no_silence(
     gateway.ask(f"@{coder} warm up", gateway.new_room())
     limits(silence_seconds=5)
     group.say(f"@{coder} [[bash date | tee -a made.txt; git push]]")
-    [asked] = eventually(lambda: feishu.answers(group.id), 120)
+    [asked] = eventually(lambda: [seen for seen in feishu.answers(group.id) if "Deny" in seen.buttons], 120)
     assert ("made.txt" in asked.text, asked.mentions) == (True, {"ou_owner"})
     gateway.process_titled(f"ray::agent:{coder}").kill()
     time.sleep(12)  # Long enough for its successor to take the turn for silent, if it would.

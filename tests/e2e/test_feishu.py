@@ -61,7 +61,7 @@ def test_a_long_answer_arrives_whole_and_in_order(group):
 
 
 def test_no_reply_shows_nothing(group):
-    group.say("@lead [[say NO_REPLY]] [[slow 0.3]]")
+    group.say("@lead [[say NO_REPLY]] [[slow 0.15]]")
     assert group.answers() == []
 
 

@@ -28,9 +28,9 @@ def test_with_no_master_a_notice_says_how_to_choose_one(gateway, group):
     gateway.api("PUT", "/api/agents/lead", is_master=False)
     try:
         group.say("帮我查天气")
+        [notice] = group.answers()
     finally:
         gateway.api("PUT", "/api/agents/lead", is_master=True)
-    [notice] = group.answers()
     assert "--master" in notice.text
 
 
@@ -68,6 +68,7 @@ def test_a_quote_of_a_card_that_is_still_streaming_reaches_its_agent(group, feis
     group.say("@仙飘飘 你好 [[hold]]")
     [card] = eventually(lambda: feishu.answers(group.id))
     group.say("还有呢", quote=card.id)
+    eventually(lambda: len(feishu.answers(group.id)) == 2)
     model.release()
     assert group.authors() == ["AGW", "仙飘飘", "仙飘飘"]
 

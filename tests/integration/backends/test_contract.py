@@ -135,7 +135,7 @@ async def test_rubbish_is_a_clear_error(backend_type, connect, serve, body):
     async def rubbish(_):
         return web.Response(body=body, content_type="application/json")
 
-    with pytest.raises(BackendError, match=r"not the expected JSON|not as OpenClaw") as raised:
+    with pytest.raises(BackendError, match=r"not the expected JSON|not as OpenClaw|is it OpenCode") as raised:
         await collect(connect(backend_type, await serve(rubbish)).run(ATTEMPT, prompt("hello")))
     assert raised.type is BackendError
     assert len(str(raised.value)) < 400

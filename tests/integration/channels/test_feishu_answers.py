@@ -51,6 +51,7 @@ def test_reasoning_and_tool_steps_are_folded_while_it_streams_and_after(office, 
 def test_a_silent_turn_shows_a_sign_of_life_and_a_stop_button(office, model, monkeypatch):
     monkeypatch.setattr(drafting, "SILENT_SECONDS", 0.1)
     office.say("[[say NO_REPLY]] [[hold]]")
+    model.wait_until_held()
     assert office.shown(lambda seen: seen.buttons == ("Stop",)).text == "…"
     model.release()
     assert texts(office) == ["(nothing to add)"]
@@ -222,7 +223,7 @@ def test_calls_are_counted_across_restarts_and_none_is_made_while_idle(office, f
 @pytest.mark.parametrize("settings", [{"final_only": True}, {"monthly_quota": 2}])
 def test_only_final_answers_are_sent_to_save_the_quota(office, feishu, drafts, settings):
     office.change_channel(**settings)
-    eventually(lambda: office.channel().calls_this_month)
+    eventually(lambda: office.channel().calls_this_month >= 2)
     office.say("[[think Hm.]] [[say one two three four]] [[slow 0.3]]")
     [card] = office.answers()
     assert (card.texts, card.fold, card_calls(feishu)) == (("one two three four",), "Hm.", 0)

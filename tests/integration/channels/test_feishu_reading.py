@@ -298,6 +298,7 @@ def test_a_topic_under_an_answer_is_that_agents(office, feishu):
 def test_a_recall_reaches_the_topic_that_began_with_the_message(office, feishu, model):
     office.say("/quiet on")
     feishu.start_topic(root := office.say("the password is hunter2"), "omt_1")
+    office.answers()
     office.say("oops", topic="omt_1")
     office.answers()
     office.acknowledged(feishu.recall(root))
