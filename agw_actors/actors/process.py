@@ -15,6 +15,8 @@ from agw_actors.settings.home import Home
 
 log = logging.getLogger(__name__)
 
+_RETITLE_SECONDS = 1
+
 
 class Process:
     def __init__(self, name: str, home: Home) -> None:
@@ -34,7 +36,14 @@ class Process:
         """The dashboard lists each worker by its process title."""
         if state != self._state:
             self._state = state
-            setproctitle(f"ray::{self.name} ({state})")
+            self._set_title()
+
+    def keep_title(self) -> None:
+        """For the end of a call, after which Ray puts a title of its own."""
+        asyncio.get_running_loop().call_later(_RETITLE_SECONDS, self._set_title)
+
+    def _set_title(self) -> None:
+        setproctitle(f"ray::{self.name} ({self._state})")
 
     def run(self, main: Coroutine[Any, Any, None]) -> None:
         """When `main` ends, so does the process, and Ray starts the actor afresh."""

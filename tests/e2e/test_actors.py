@@ -7,6 +7,7 @@ from tests.gateway import eventually
 
 
 def test_the_dashboard_needs_its_token_and_shows_the_actors_by_name_and_state(gateway):
+    gateway.api("POST", "/api/agents/lead/test")  # A call must not cost the actor its title.
     url = gateway.api("GET", "/api/status")["dashboard_url"]
     token = (gateway.home / "ray/.ray/auth_token").read_text()
     with httpx.Client(base_url=url, trust_env=False) as dashboard:

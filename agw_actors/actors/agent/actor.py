@@ -22,7 +22,9 @@ class AgentActor:
         return self._process.name
 
     async def call(self, request: bytes) -> bytes:
-        return await answer(self._service.console, request)
+        reply = await answer(self._service.console, request)
+        self._process.keep_title()
+        return reply
 
     async def retire(self) -> None:
         await self._service.retire()

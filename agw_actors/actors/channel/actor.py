@@ -19,7 +19,9 @@ class ChannelActor:
         return self._process.name
 
     async def call(self, request: bytes) -> bytes:
-        return await answer(self._service, request)
+        reply = await answer(self._service, request)
+        self._process.keep_title()
+        return reply
 
     async def retire(self) -> None:
         await self._service.retire()
