@@ -29,7 +29,6 @@ class Office:
         self._config = Config(limits=limits)
         self._loop = asyncio.new_event_loop()
         self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
-        self.services = {}
         self._tasks = {}
 
     def __enter__(self):
@@ -110,7 +109,6 @@ class Office:
         return self.wait(self.client.read(page_before, room_id_of(Chat("feishu", chat)), NEWEST, 1_000))
 
     def _serve(self, name, service):
-        self.services[name] = service
         self._tasks[name] = asyncio.run_coroutine_threadsafe(service.serve(), self._loop)
 
 

@@ -10,6 +10,7 @@ from typing import Any
 
 from ray._raylet import setproctitle  # type: ignore[attr-defined]
 
+from agw_actors.actors import calls
 from agw_actors.domain.errors import Superseded
 from agw_actors.settings.home import Home
 
@@ -38,9 +39,11 @@ class Process:
             self._state = state
             self._set_title()
 
-    def keep_title(self) -> None:
-        """For the end of a call, after which Ray puts a title of its own."""
+    async def answer(self, service: object, request: bytes) -> bytes:
+        reply = await calls.answer(service, request)
+        # At the end of a call, Ray puts a title of its own.
         asyncio.get_running_loop().call_later(_RETITLE_SECONDS, self._set_title)
+        return reply
 
     def _set_title(self) -> None:
         setproctitle(f"ray::{self.name} ({self._state})")

@@ -44,3 +44,8 @@ def why_not_served(
     if has_unguarded_tools and standing != "owner" and asker.chat.chat_id not in agent.open_chats:
         return "owners_only"
     return None
+
+
+def switched(chats: tuple[str, ...], chat_id: str, on: bool) -> list[str]:
+    """A setting's list of chats, with that one in it or not."""
+    return [other for other in chats if other != chat_id] + [chat_id] * on

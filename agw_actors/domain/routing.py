@@ -10,7 +10,7 @@ from agw_actors.domain.messages import Inbound
 from agw_actors.domain.roster import Roster
 from agw_actors.domain.team import Agent
 
-Unrouted = Literal["for_people", "quiet", "no_text", "no_master", "too_old", "cancelled"]
+Unrouted = Literal["for_people", "quiet", "no_text", "no_master"]
 
 _LONGEST_NAME = 50
 

@@ -3,6 +3,7 @@
 import uuid
 
 from agw_actors.domain import texts
+from agw_actors.domain.access import switched
 from agw_actors.domain.buttons import allow_button
 from agw_actors.domain.happenings import Joined, Left
 from agw_actors.domain.messages import Chat, Post
@@ -46,10 +47,12 @@ def accept_leaving(tx: Transaction, left: Left) -> None:
         return
     channel = tx.store.channels.masked[chat.channel]
     if chat.chat_id in channel.allowed_chats:
-        tx.store.channels.amend(chat.channel, allowed_chats=_without(channel.allowed_chats, chat))
+        tx.store.channels.amend(
+            chat.channel, allowed_chats=switched(channel.allowed_chats, chat.chat_id, on=False)
+        )
     for agent in list(tx.store.roster.agents.values()):
         if chat.chat_id in agent.open_chats:
-            tx.store.agents.amend(agent.name, open_chats=_without(agent.open_chats, chat))
+            tx.store.agents.amend(agent.name, open_chats=switched(agent.open_chats, chat.chat_id, on=False))
     announce_team(tx)
     for follower in tx.store.followers:
         if _is_within(follower.who.chat, chat):
@@ -76,7 +79,3 @@ def _is_news(tx: Transaction, chat: Chat, at: float) -> bool:
 
 def _is_within(place: Chat | None, chat: Chat) -> bool:
     return place is not None and without_topic(place) == chat
-
-
-def _without(chats: tuple[str, ...], chat: Chat) -> list[str]:
-    return [other for other in chats if other != chat.chat_id]

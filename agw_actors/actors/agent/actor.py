@@ -1,6 +1,5 @@
 from agw_actors.actors.agent.link import Machine
 from agw_actors.actors.agent.service import AgentService
-from agw_actors.actors.calls import answer
 from agw_actors.actors.ledger.client import LedgerClient
 from agw_actors.actors.ledger.remote import RemoteLedger
 from agw_actors.actors.process import Process
@@ -22,9 +21,7 @@ class AgentActor:
         return self._process.name
 
     async def call(self, request: bytes) -> bytes:
-        reply = await answer(self._service.console, request)
-        self._process.keep_title()
-        return reply
+        return await self._process.answer(self._service.console, request)
 
     async def retire(self) -> None:
         await self._service.retire()

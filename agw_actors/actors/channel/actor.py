@@ -1,4 +1,3 @@
-from agw_actors.actors.calls import answer
 from agw_actors.actors.channel.service import ChannelService
 from agw_actors.actors.ledger.client import LedgerClient
 from agw_actors.actors.ledger.remote import RemoteLedger
@@ -19,9 +18,7 @@ class ChannelActor:
         return self._process.name
 
     async def call(self, request: bytes) -> bytes:
-        reply = await answer(self._service, request)
-        self._process.keep_title()
-        return reply
+        return await self._process.answer(self._service, request)
 
     async def retire(self) -> None:
         await self._service.retire()

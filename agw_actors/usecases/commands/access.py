@@ -1,6 +1,7 @@
 """Commands that say who is heard in a chat."""
 
 from agw_actors.domain import texts
+from agw_actors.domain.access import switched
 from agw_actors.usecases.commands.call import Call
 from agw_actors.usecases.leases import announce_team
 from agw_actors.usecases.rooms import quiet_room
@@ -42,17 +43,13 @@ def disallow(call: Call) -> None:
 def _admit_members(call: Call, *, admitted: bool) -> None:
     chat, channels = call.chat_of_owner(), call.tx.store.channels
     allowed = channels.masked[chat.channel].allowed_chats
-    channels.amend(chat.channel, allowed_chats=_switched(allowed, chat.chat_id, admitted))
+    channels.amend(chat.channel, allowed_chats=switched(allowed, chat.chat_id, admitted))
     announce_team(call.tx)
 
 
 def _open_agents(call: Call, *, opened: bool) -> None:
     chat = call.chat_of_owner()
     for agent in call.named_agents():
-        call.tx.store.agents.amend(agent.name, open_chats=_switched(agent.open_chats, chat.chat_id, opened))
+        call.tx.store.agents.amend(agent.name, open_chats=switched(agent.open_chats, chat.chat_id, opened))
         call.reply(texts.AGENT_OPENED if opened else texts.AGENT_CLOSED, agent=agent.name)
     announce_team(call.tx)
-
-
-def _switched(chats: tuple[str, ...], chat_id: str, on: bool) -> list[str]:
-    return [other for other in chats if other != chat_id] + [chat_id] * on
