@@ -16,6 +16,7 @@ _COMMANDS = {
     "channel": "cli.channel",
     "task": "cli.task",
     "apply": "cli.apply",
+    "voice": "cli.voice",
     "mock": "cli.mock",
     "guardian": "cli.guardian",
 }

@@ -22,11 +22,14 @@ from serve_app.routers import (
     rooms,
     tasks,
     team,
+    voice,
 )
 from serve_app.schemas import VERSION, Problem
 from serve_app.web import Web
 
 PAGE = Path(__file__).parent / "page"  # Built from ui/.
+
+_ROUTERS = (login, gateway, agents, channels, team, rooms, tasks, chat, files, guardian, console, voice)
 
 _STATUS_OF: dict[type[Exception], int] = {
     errors.NotFound: 404,
@@ -50,7 +53,7 @@ def describe_api() -> FastAPI:
         strict_content_type=False,  # `curl -d` works. Other sites are kept out by the guard.
         responses={"4XX": {"model": Problem}},
     )
-    for module in (login, gateway, agents, channels, team, rooms, tasks, chat, files, guardian, console):
+    for module in _ROUTERS:
         app.include_router(module.router)
     return app
 

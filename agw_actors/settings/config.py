@@ -3,37 +3,36 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, PositiveFloat, ValidationError
+from pydantic import Field, PositiveFloat, ValidationError
 from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDict, SettingsError
 
 from agw_actors.domain.errors import Invalid, describe_problems
 from agw_actors.domain.limits import Limits
 from agw_actors.settings.home import Home, read_json, write_json
+from agw_actors.settings.section import Section
+from agw_actors.settings.voice import Voice
 
 
-class _Section(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
-
-
-class Api(_Section):
+class Api(Section):
     host: str = Field("127.0.0.1", min_length=1, description="The address to listen on.")
     port: int = Field(9900, ge=1, le=65_535, description="The port to listen on.")
     allowed_hosts: tuple[str, ...] = Field((), description="Domain names under which AGW is reached.")
 
 
-class Admin(_Section):
+class Admin(Section):
     password: str = Field("", description="Replaced by its hash at the next start.")
     password_hash: str = Field("", description="Written by AGW.")
     login_hours: PositiveFloat = Field(168, description="How long a login lasts.")
 
 
-class Config(_Section):
+class Config(Section):
     name: str = Field("AGW", min_length=1, max_length=60, description="The gateway's name on the page.")
     language: Literal["auto", "en", "zh"] = Field("auto", description="With auto, each room's own.")
     dashboard: bool = Field(True, description="Whether Ray's dashboard runs.")
     api: Api = Api()
     admin: Admin = Admin()
     limits: Limits = Limits()
+    voice: Voice = Voice()
 
 
 class _Environment(BaseSettings, Config):

@@ -1,0 +1,7 @@
+from pydantic import BaseModel, ConfigDict
+
+
+class Section(BaseModel):
+    """A part of config.json."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)

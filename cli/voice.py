@@ -1,0 +1,5 @@
+"""`agw voice`."""
+
+import typer
+
+app = typer.Typer()
