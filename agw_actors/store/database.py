@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import msgspec
 
 from agw_actors.domain.errors import Conflict, Unavailable
+from agw_actors.store.journal import Journal
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection, Statement
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 R = TypeVar("R")
 
 _MOST_PARSED = 1_000
+_FIRST_WITH_JOURNAL = 2
 _OPTIONS: dict[str, Any] = {
     "autoinstall_known_extensions": False,  # It would download them.
     "threads": 1,  # More threads make small commits slower.
@@ -30,6 +32,7 @@ class Database:
     def __init__(self, connection: "DuckDBPyConnection") -> None:
         self.connection = connection
         self._parsed: dict[str, Statement] = {}
+        self.journal = Journal(self.run)
 
     @classmethod
     def open(cls, path: Path | None) -> "Database":
@@ -67,6 +70,10 @@ class Database:
                 f"{path} was written by a newer AGW (storage version {version}; this one knows "
                 f"{len(scripts)}). Upgrade AGW to open it."
             )
+        if version >= _FIRST_WITH_JOURNAL:  # Its statements are for the tables as they are now.
+            self.run("BEGIN")
+            self.journal.replay()
+            self.run("COMMIT")
         if path and 0 < version < len(scripts):
             self._back_up(path.with_suffix(f".v{version}.backup"))
         for number, script in enumerate(scripts[version:], version + 1):

@@ -100,7 +100,6 @@ class Store:
         self.outbox = LiveTable(database, "outbox", Delivery)
         self.drafts = LiveTable(database, "drafts", Draft)
         self.sent = Table(database, "sent", Sent)
-        self._tables = [table for table in vars(self).values() if isinstance(table, Table)]
         self._roster: tuple[object, Roster] = (None, Roster([]))
 
     @property
@@ -109,13 +108,5 @@ class Store:
             self._roster = (self.agents.masked, Roster(self.agents.masked.values()))
         return self._roster[1]
 
-    @property
-    def edits(self) -> int:
-        return sum([table.edits for table in self._tables])
-
     def secrets_entries(self) -> set[str | None]:
         return {row.secrets_entry for row in (*self.agents, *self.channels)}
-
-    def flush(self) -> None:
-        for table in self._tables:
-            table.flush()

@@ -9,6 +9,8 @@ from agw_actors.domain.turns import Turn
 from agw_actors.store.database import Database
 from agw_actors.store.table import LiveTable
 
+_COUNTS_HELD = 10_000
+
 
 class Turns(LiveTable[Turn]):
     def __init__(self, database: Database) -> None:
@@ -21,11 +23,14 @@ class Turns(LiveTable[Turn]):
         )
         self._mailboxes: defaultdict[str, dict[int, Turn]] = defaultdict(dict)
         self._open_by_request: Counter[int] = Counter()
+        self._counts: dict[int, int] = {}  # By request, so that a hand-off needs no query.
         for turn in self:
             self._index(turn)
 
     def add(self, row: Turn) -> Turn:
         self._index(row)
+        if row.request_id in self._counts:
+            self._counts[row.request_id] += _counts(row) - _counts(self.get(row.id))
         return super().add(row)
 
     def amend_ended(self, turn_id: int, **fields: object) -> None:
@@ -48,7 +53,11 @@ class Turns(LiveTable[Turn]):
     def count_for(self, request_id: int) -> int:
         """Those that were withdrawn before they started cost nothing."""
         sql = "SELECT count(*) FROM turns WHERE request_id = ? AND (attempt > 0 OR state != 'cancelled')"
-        return int(self.query(sql, request_id)[0][0])
+        if request_id not in self._counts:
+            if len(self._counts) >= _COUNTS_HELD:
+                self._counts.clear()
+            [(self._counts[request_id],)] = self.query(sql, request_id)
+        return self._counts[request_id]
 
     def _index(self, turn: Turn) -> None:
         mailbox = self._mailboxes[turn.agent]
@@ -59,3 +68,7 @@ class Turns(LiveTable[Turn]):
         mailbox.pop(turn.id, None)
         if not self._open_by_request[turn.request_id]:
             del self._open_by_request[turn.request_id]
+
+
+def _counts(turn: Turn | None) -> bool:
+    return turn is not None and (turn.attempt > 0 or turn.state != "cancelled")

@@ -31,14 +31,19 @@ class Writer:
         self._store: Store | None = None
 
     def open(self) -> Database:
-        if self._database is None:
-            self._database = Database.open(self._path)
-        return self._database
+        """The database, with tables that show every commit."""
+        database = self._connect()
+        if database.journal.is_ahead or self._store is None:
+            [failure], _ = self.commit([lambda tx: self._connect().journal.catch_up()])
+            if failure:
+                raise failure
+        return database
 
     def close(self) -> None:
         if self._database:
-            self._database.connection.close()
-        self._database = self._store = None
+            with suppress(Refused, RuntimeError):  # The journal is then replayed at the next start.
+                self.open()
+        self._disconnect()
 
     def commit(self, calls: Sequence[Call]) -> tuple[list[Any], list[Addressed]]:
         """Each call's result or exception, and the events of those that are now on disk."""
@@ -55,24 +60,28 @@ class Writer:
         return [results[0] for results, _ in alone], [event for _, events in alone for event in events]
 
     def _commit_together(self, calls: Sequence[Call]) -> tuple[list[Any], list[Addressed]]:
-        database = self.open()
+        database = self._connect()
+        journal = database.journal
         database.run("BEGIN")
-        store = self._store = self._store or Store(database, self._gateway.secrets)
+        if self._store is None:
+            journal.replay()
+            self._store = Store(database, self._gateway.secrets)
+        store = self._store
         team = (store.agents.masked, store.channels.masked)
         results: list[Any] = []
         events: list[Addressed] = []
         for call in calls:
-            transaction, edits = Transaction(store, self._gateway, self._clock()), store.edits
+            transaction, edits = Transaction(store, self._gateway, self._clock()), journal.edits
             try:
                 result = call(transaction)
                 transaction.conclude()
                 results.append(result)
                 events += transaction.events
             except Refused as refusal:
-                if store.edits != edits:
+                if journal.edits != edits:
                     raise
                 results.append(refusal)
-        store.flush()
+        journal.write()
         database.run("COMMIT")
         if team[0] is not store.agents.masked or team[1] is not store.channels.masked:
             # The commit stands whatever happens here, and the next change tries again.
@@ -80,10 +89,19 @@ class Writer:
                 self._gateway.secrets.keep_only(store.secrets_entries())
         return results, events
 
+    def _connect(self) -> Database:
+        self._database = self._database or Database.open(self._path)
+        return self._database
+
+    def _disconnect(self) -> None:
+        if self._database:
+            self._database.connection.close()
+        self._database = self._store = None
+
     def _roll_back(self, error: Exception) -> None:
         self._store = None
         if isinstance(error, duckdb.FatalException):
-            self.close()  # After a failed checkpoint, as on a full disk, only reopening helps.
+            self._disconnect()  # After a failed checkpoint, as on a full disk, only reopening helps.
         elif self._database:
             with suppress(duckdb.Error):  # A failed commit has rolled itself back.
                 self._database.run("ROLLBACK")

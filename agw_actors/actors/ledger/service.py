@@ -40,7 +40,7 @@ class Ledger:
 
     async def read(self, call: Call) -> Any:
         """For queries that may take long. They have a connection of their own, and hold no commit up."""
-        reader = await self._on(self._writer_thread, lambda: Database(self._open().connection.cursor()))
+        reader = await self._on(self._writer_thread, self._new_reader)
         with reader.connection:
             return await self._on(self._reader_thread, lambda: call(reader))
 
@@ -56,18 +56,17 @@ class Ledger:
         await self._on(self._writer_thread, self._writer.close)
 
     async def _commit_group(self, calls: list[Call]) -> list[Any]:
-        def commit() -> tuple[list[Any], list[Addressed]]:
-            self._open()
-            return self._writer.commit(calls)
-
-        results, events = await self._on(self._writer_thread, commit)
+        results, events = await self._on(self._writer_thread, lambda: self._open_writer().commit(calls))
         self._feed.publish(events)
         return results
 
-    def _open(self) -> Database:
+    def _new_reader(self) -> Database:
+        return Database(self._open_writer().open().connection.cursor())
+
+    def _open_writer(self) -> Writer:
         if self._closed:
             raise Unavailable("AGW is shutting down.")
-        return self._writer.open()
+        return self._writer
 
     @staticmethod
     async def _on(thread: ThreadPoolExecutor, work: Callable[[], T]) -> T:
