@@ -31,6 +31,7 @@ TEAM = (
 
 
 class DemoBackend:
+    settings: ClassVar[dict[str, str]] = {"workspace": ""}
     traits: ClassVar[Traits] = Traits(keeps_sessions=False, scripted=True)
 
     @classmethod

@@ -19,6 +19,7 @@ class _Answer(Struct):
 
 
 class MockBackend:
+    settings: ClassVar[dict[str, str]] = {"endpoint": "http://127.0.0.1:9901", "api_key": ""}
     traits: ClassVar[Traits] = Traits(keeps_sessions=True, needs=("endpoint",))
 
     def __init__(self, agent: Agent, host: Host) -> None:

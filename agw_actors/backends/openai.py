@@ -32,6 +32,13 @@ class _Models(Struct):
 
 
 class OpenAIBackend:
+    settings: ClassVar[dict[str, str]] = {
+        "endpoint": "http://127.0.0.1:11434/v1",
+        "api_key": "",
+        "model": "qwen3",
+        "session_field": "",
+        "session_header": "",
+    }
     traits: ClassVar[Traits] = Traits(
         keeps_sessions=False, needs=("endpoint",), takes=inline.TAKES, gives=("text", "reasoning", "usage")
     )

@@ -140,3 +140,10 @@ class Varies(Protocol):
 
     @classmethod
     def traits_for(cls, agent: Agent) -> Traits: ...
+
+
+@runtime_checkable
+class ListsSettings(Protocol):
+    """Without this, the page's form for the type shows every setting of a connection."""
+
+    settings: ClassVar[dict[str, str]]  # Those that it uses, in the form's order, each with an example.

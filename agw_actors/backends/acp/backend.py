@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 
 class AcpBackend:
+    settings: ClassVar[dict[str, str]] = {"command": "claude", "workspace": "~/project", "model": ""}
     traits: ClassVar[Traits] = Traits(
         keeps_sessions=True,
         runs_tools=True,

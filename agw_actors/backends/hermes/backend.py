@@ -24,6 +24,12 @@ from agw_actors.domain.team import Agent, Traits
 
 
 class HermesBackend:
+    settings: ClassVar[dict[str, str]] = {
+        "endpoint": "http://127.0.0.1:8642",
+        "api_key": "",
+        "model": "",
+        "workspace": "~/project",
+    }
     traits: ClassVar[Traits] = Traits(
         keeps_sessions=True,
         runs_tools=True,

@@ -28,6 +28,11 @@ _CANCELLED = "[The last message was cancelled. Do not carry on with it.]"
 
 
 class NanobotBackend:
+    settings: ClassVar[dict[str, str]] = {
+        "endpoint": "ws://127.0.0.1:8765",
+        "api_key": "",
+        "workspace": "~/.nanobot/workspace",
+    }
     traits: ClassVar[Traits] = Traits(
         keeps_sessions=True,
         runs_tools=True,

@@ -19,6 +19,12 @@ from agw_actors.domain.team import Agent, Traits
 
 
 class OpenClawBackend:
+    settings: ClassVar[dict[str, str]] = {
+        "endpoint": "ws://127.0.0.1:18789",
+        "api_key": "",
+        "model": "",
+        "workspace": "~/.openclaw/workspace",
+    }
     traits: ClassVar[Traits] = Traits(
         keeps_sessions=True,
         runs_tools=True,

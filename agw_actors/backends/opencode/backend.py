@@ -26,6 +26,14 @@ from agw_actors.domain.team import Agent, Traits
 
 
 class OpenCodeBackend:
+    settings: ClassVar[dict[str, str]] = {
+        "workspace": "~/project",
+        "model": "provider/model",
+        "endpoint": "http://127.0.0.1:4096",
+        "user_name": "opencode",
+        "password": "",
+        "command": "opencode",
+    }
     traits: ClassVar[Traits] = Traits(
         keeps_sessions=True,
         runs_tools=True,
