@@ -61,6 +61,19 @@ def _examine(api: Api) -> Iterator[Finding]:
         if channel["enabled"]:
             for problem in list(_channel_problems(api, channel["name"])) or [""]:
                 yield Finding(f"channel {channel['name']}", problem or None)
+    yield from _voice_findings(api("GET", "voice", "health"))
+
+
+def _voice_findings(health: dict[str, Any]) -> Iterator[Finding]:
+    """Voice is optional, so only a folder that the operator chose can be wrong."""
+    for check, half, ready in (
+        ("speech in", health["asr"], f"It uses {health['model']}."),
+        ("speech out", health["tts"], "It sends what is read aloud to Microsoft."),
+    ):
+        if half["reason"] == "not_a_model":
+            yield Finding(check, half["detail"])
+        else:
+            yield Finding(check, None, half["detail"] or ready)
 
 
 def _guardian_note(guardian: dict[str, Any], policy: str) -> str:

@@ -81,12 +81,14 @@ class Launch:
         _say("Opening the ledger...")
         gateway = Gateway(self._config_file, config)
         from serve_app.deployment import web_application
+        from serve_app.voice.deployment import voice_application
 
         if self._demo:
             await gateway.ledger.run(add_demo_team, TEAM)
         supervising = asyncio.create_task(gateway.supervise(self._environment, self._report))
         _say("Starting the web app...")
-        await gateway.start_web(web_application(self._home, config.api, dashboard_url))
+        web = web_application(self._home, config.api, dashboard_url)
+        await gateway.start_serving(web, voice_application(self._home))
         self._announce(config, dashboard_url)
 
         loop, asked_to_stop = asyncio.get_running_loop(), asyncio.Event()

@@ -4,12 +4,15 @@ import os
 import subprocess
 import sys
 import time
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from agw_actors.domain.errors import Invalid
 from agw_actors.settings.home import Home
 from agw_actors.settings.running import running_gateway
+from agw_actors.settings.speech_models import is_model, not_a_model
 from cli.options import DEFAULT_HOME, HomeOption, given
 
 app = typer.Typer()
@@ -26,19 +29,35 @@ def up(
         bool, typer.Option("--demo", help="Add a scripted team, if there are no agents.")
     ] = False,
     no_dashboard: Annotated[bool, typer.Option("--no-dashboard", help="Leave Ray's dashboard off.")] = False,
+    no_voice: Annotated[bool, typer.Option("--no-voice", help="Turn speech off, in and out.")] = False,
+    voice_model_path: Annotated[
+        Path | None, typer.Option(help="The folder of a Vosk model, to use instead of a downloaded one.")
+    ] = None,
     detach: Annotated[bool, typer.Option("--detach", help="Go on in the background.")] = False,
     home: HomeOption = DEFAULT_HOME,
 ) -> None:
     """Start the gateway. Ctrl+C or `agw down` stops it."""
     from cli.launch import Launch
 
-    flags = given(api=given(host=host, port=port), dashboard=False if no_dashboard else None)
+    flags = given(
+        api=given(host=host, port=port),
+        dashboard=False if no_dashboard else None,
+        voice=given(enabled=False if no_voice else None, asr=given(model_path=_model(voice_model_path))),
+    )
     launch = Launch(Home.at(home), flags, password=password, demo=demo)
     if detach:
         launch.prepare_only()
         _detach(Home.at(home))
     else:
         launch.run()
+
+
+def _model(path: Path | None) -> str | None:
+    if path is None:
+        return None
+    if not is_model(folder := path.expanduser().resolve()):
+        raise Invalid(not_a_model(folder))
+    return str(folder)
 
 
 def _detach(home: Home) -> None:

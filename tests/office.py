@@ -23,8 +23,9 @@ OWNER, CHAT = "ou_owner", "oc_group"
 
 
 class Office:
-    def __init__(self, folder, feishu, **limits):
+    def __init__(self, folder, feishu, transcribe=None, **limits):
         self.feishu = feishu
+        self._transcribe = transcribe
         self._home = Home(folder)
         self._config = Config(limits=limits)
         self._loop = asyncio.new_event_loop()
@@ -75,7 +76,7 @@ class Office:
         self.run(team.change_channel, name, changes, settings_type_of)
 
     def start_channel(self, name="feishu"):
-        self._serve(name, ChannelService(name, self.client, _ignore))
+        self._serve(name, ChannelService(name, self.client, _ignore, self._transcribe))
 
     def crash_channel(self, name="feishu"):
         self._tasks[name].cancel()

@@ -15,6 +15,7 @@ from agw_actors.actors.ledger.client import LedgerClient
 from agw_actors.actors.ledger.remote import LEDGER, RemoteLedger
 from agw_actors.domain.events import BOARD
 from agw_actors.runtime.supervisor import Supervisor, start_actor
+from agw_actors.runtime.voice import VOICE
 from agw_actors.settings.config import Config, ConfigFile
 from agw_actors.usecases.views import Overview
 
@@ -32,11 +33,12 @@ class Gateway:
         self._web: Any = None
         self.ledger = LedgerClient(self._ledger)
 
-    async def start_web(self, application: serve.Application) -> None:
+    async def start_serving(self, web: serve.Application, voice: serve.Application) -> None:
         def deploy() -> Any:
             logging.getLogger("ray.serve").disabled = True
             serve.start(proxy_location="Disabled")
-            return serve.run(application, name="agw", route_prefix=None)
+            targets = [serve.RunTarget(web, "agw", None), serve.RunTarget(voice, VOICE, None)]
+            return serve.run_many(targets)[0]
 
         self._web = await asyncio.to_thread(deploy)
 

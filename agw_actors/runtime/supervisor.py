@@ -12,6 +12,7 @@ from agw_actors.actors.agent.actor import AgentActor
 from agw_actors.actors.channel.actor import ChannelActor
 from agw_actors.actors.ledger.client import LedgerClient
 from agw_actors.domain.events import SUPERVISOR, agent_topic, channel_topic
+from agw_actors.runtime.voice import transcribe
 from agw_actors.settings.home import Home
 from agw_actors.usecases.views import Overview, overview
 
@@ -50,7 +51,7 @@ class Supervisor:
         for name in (view.settings.name for view in team.agents if view.settings.enabled):
             wanted[agent_topic(name)] = (AgentActor, (name, self._home, self._environment))
         for name in (view.settings.name for view in team.channels if view.settings.enabled):
-            wanted[channel_topic(name)] = (ChannelActor, (name, self._home))
+            wanted[channel_topic(name)] = (ChannelActor, (name, self._home, transcribe))
         for topic, (actor_class, arguments) in wanted.items():
             if topic not in self._actors:
                 self._actors[topic] = start_actor(actor_class, topic, *arguments)

@@ -9,8 +9,18 @@ from agw_actors.domain import texts
 from agw_actors.domain.access import Asker
 from agw_actors.domain.attachments import MOST_FILES
 from agw_actors.domain.citations import Cited, block_quote
-from agw_actors.domain.messages import Attachment, Chat, Inbound, Message, Needs, Preparing, storable
+from agw_actors.domain.messages import (
+    Attachment,
+    Chat,
+    Inbound,
+    Message,
+    Needs,
+    Preparing,
+    RemoteFile,
+    storable,
+)
 from agw_actors.domain.rooms import room_id_of
+from agw_actors.domain.routing import with_implied_mention
 from agw_actors.usecases import rooms
 from agw_actors.usecases.names import claim_look_up, learn_name
 from agw_actors.usecases.transaction import Transaction
@@ -28,6 +38,10 @@ class Fetched(Struct, frozen=True):
     sender_name: str = ""
     chat_name: str = ""
     problems: tuple[str, ...] = ()
+    spoken: dict[RemoteFile, str] = {}  # The words of voice notes, which stand in for their files.
+
+    def with_words(self, text: str, files: Iterable[RemoteFile]) -> str:
+        return "\n".join(filter(None, (text, *map(self.spoken.get, files))))
 
 
 def plan_preparation(tx: Transaction, inbound: Inbound, chat: Chat) -> tuple[Inbound, Needs]:
@@ -51,7 +65,11 @@ def prepared(tx: Transaction, preparing: Preparing, fetched: Fetched) -> Inbound
     chat, inbound = preparing.chat, preparing.inbound
     learn_name(tx, chat, inbound.sender.id, fetched.sender_name)
     learn_name(tx, chat, chat.chat_id, fetched.chat_name)
-    citation = storable(block_quote(fetched.cited, _CITED_CHARACTERS))
+    cited = [replace(each, text=fetched.with_words(each.text, each.remote_files)) for each in fetched.cited]
+    citation = storable(block_quote(cited, _CITED_CHARACTERS))
+    if fetched.spoken.keys() & inbound.remote_files:
+        spoken = replace(inbound, text=fetched.with_words(inbound.text, inbound.remote_files))
+        inbound = _with_spoken_mention(tx, spoken)
     return replace(
         inbound,
         files=(*fetched.files, *inbound.files)[:MOST_FILES],
@@ -77,6 +95,13 @@ def cancel_waiting(tx: Transaction, preparing: Preparing, agents: Iterable[str])
 def waiting_in(tx: Transaction, chat: Chat) -> list[Preparing]:
     room_id = room_id_of(chat)
     return [waiting for waiting in tx.store.preparing if waiting.room_id == room_id]
+
+
+def _with_spoken_mention(tx: Transaction, inbound: Inbound) -> Inbound:
+    """Nobody can say `@`, so a leading name counts, as it does after the bot's mention."""
+    return replace(
+        inbound, text=with_implied_mention(replace(inbound, mentions_bot=True), tx.store.roster).text
+    )
 
 
 def _joins_unseen_topic(tx: Transaction, inbound: Inbound, chat: Chat) -> bool:

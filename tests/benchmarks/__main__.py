@@ -15,6 +15,7 @@ from tests.benchmarks.sections import (
     history,
     snapshots,
     throughput,
+    voice,
 )
 from tests.benchmarks.stage import open_stage
 from tests.peers.hermes import HermesServer
@@ -29,6 +30,7 @@ SECTIONS = {
     "hand-off": hand_off.measure,
     "backends": backends.measure,
     "feishu": feishu.measure,
+    "voice": voice.measure,
     "footprint": footprint.measure,
     "guardian": guardian.measure,
     "snapshots": snapshots.measure,
@@ -69,6 +71,8 @@ def _check_installed(sections: list[str]) -> None:
         programs += [OPENCODE, HermesServer.program, OpenClawServer.program]
     if "guardian" in sections:
         programs.append(guardian.SAFETY_NET)
+    if "voice" in sections:
+        programs.append(voice.MODEL)
     for program in programs:
         if not program.exists():
             sys.exit(f"{program.stem} is not installed. `make install-bench` installs it.")

@@ -18,6 +18,8 @@ LONG_SCRIPT = Target("Review of each KB, longest script over short", required=at
 LARGE_SNAPSHOT = Target(
     "Snapshot for each file, 100,000 over 10,000", required=at_most(1.5), goal=at_most(1.1)
 )
+TRANSCRIPTION = Target("Transcription, times Vosk's own", required=at_most(1.15))
+CHAT_BESIDE_DICTATION = Target("First token, during a dictation over alone", goal=at_most(1.25))
 SNAPSHOT_STALL = Target("Delay to other rooms during snapshots, p99 (ms)", required=under(50))
 
 

@@ -24,7 +24,7 @@ def test_the_dashboard_needs_its_token_and_shows_the_actors_by_name_and_state(ga
 
 
 @pytest.mark.parametrize(
-    "title", ["ray::LedgerActor", "ray::agent:lead", "ray::channel:feishu", "ray::ServeReplica"]
+    "title", ["ray::LedgerActor", "ray::agent:lead", "ray::channel:feishu", "ray::ServeReplica:agw"]
 )
 def test_a_killed_process_comes_back_and_the_turn_gets_one_answer(gateway, group, feishu, model, title):
     group.say("@lead [[say one two three four]] [[hold]]")

@@ -1,4 +1,5 @@
 from agw_actors.actors.channel.service import ChannelService
+from agw_actors.actors.channel.voice_notes import Transcribe
 from agw_actors.actors.ledger.client import LedgerClient
 from agw_actors.actors.ledger.remote import RemoteLedger
 from agw_actors.actors.process import Process
@@ -9,9 +10,9 @@ from agw_actors.settings.home import Home
 class ChannelActor:
     """Gives one channel a process."""
 
-    def __init__(self, name: str, home: Home) -> None:
+    def __init__(self, name: str, home: Home, transcribe: Transcribe) -> None:
         self._process = Process(channel_topic(name), home)
-        self._service = ChannelService(name, LedgerClient(RemoteLedger()), self._process.show)
+        self._service = ChannelService(name, LedgerClient(RemoteLedger()), self._process.show, transcribe)
         self._process.run(self._service.serve())
 
     def __repr__(self) -> str:

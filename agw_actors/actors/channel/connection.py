@@ -16,6 +16,7 @@ from agw_actors.actors.channel.fetching import Fetcher
 from agw_actors.actors.channel.intake import Intake
 from agw_actors.actors.channel.line import Line
 from agw_actors.actors.channel.sender import ChatSender
+from agw_actors.actors.channel.voice_notes import VoiceNotes
 from agw_actors.domain.errors import Refused
 from agw_actors.domain.events import Event, TurnEvent
 from agw_actors.domain.happenings import Happening, Recall
@@ -35,12 +36,12 @@ _WIND_UP_SECONDS = 1.5
 class Connection:
     """It is the adapter's inbox."""
 
-    def __init__(self, line: Line, show_state: Callable[[str], None]) -> None:
+    def __init__(self, line: Line, voice_notes: VoiceNotes, show_state: Callable[[str], None]) -> None:
         self._line = line
         self._show_state = show_state
         self._senders: dict[str, ChatSender] = {}  # By chat, while it has something to send.
         self._intake = Intake(line)
-        self._fetcher = Fetcher(line, self._intake)
+        self._fetcher = Fetcher(line, self._intake, voice_notes)
         self._tasks = asyncio.TaskGroup()
         self._spell = uuid.uuid4().hex
         self._link = Status("connecting", "starting")

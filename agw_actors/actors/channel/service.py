@@ -8,6 +8,7 @@ from typing import Any
 
 from agw_actors.actors.channel.connection import Connection
 from agw_actors.actors.channel.line import Line
+from agw_actors.actors.channel.voice_notes import Transcribe, VoiceNotes
 from agw_actors.actors.ledger.client import LedgerClient
 from agw_actors.channels.protocol import Channel, Examines, SendError
 from agw_actors.channels.registry import channel_type
@@ -25,10 +26,17 @@ LEASE_SECONDS = 10
 
 
 class ChannelService:
-    def __init__(self, name: str, ledger: LedgerClient, show_state: Callable[[str], None]) -> None:
+    def __init__(
+        self,
+        name: str,
+        ledger: LedgerClient,
+        show_state: Callable[[str], None],
+        transcribe: Transcribe | None = None,
+    ) -> None:
         self._name = name
         self._ledger = ledger
         self._show_state = show_state
+        self._voice_notes = VoiceNotes(ledger, transcribe)
         self._line: Line | None = None
         self._disconnected = asyncio.Event()
 
@@ -77,7 +85,7 @@ class ChannelService:
         self._line = line
         self._disconnected.clear()
         try:
-            await Connection(line, self._show_state).serve(work, events)
+            await Connection(line, self._voice_notes, self._show_state).serve(work, events)
         finally:
             self._line = None
             self._disconnected.set()

@@ -87,13 +87,18 @@ def model():
 
 
 @pytest.fixture
-def office(tmp_path, feishu, model, monkeypatch):
+def transcribe():
+    return None
+
+
+@pytest.fixture
+def office(tmp_path, feishu, model, transcribe, monkeypatch):
     """The whole way from a member's message to what they see, with `lead` and `coder` on the team."""
     monkeypatch.setattr(connection, "VITALS_SECONDS", 0.1)
     monkeypatch.setattr(drafting, "FIRST_PREVIEW_SECONDS", 60)
     monkeypatch.setattr(drafting, "SILENT_SECONDS", 60)
     feishu.names |= {OWNER: "林岚", "ou_member": "周舟", CHAT: "Release team"}
-    with Office(tmp_path / "home", feishu) as office:
+    with Office(tmp_path / "home", feishu, transcribe) as office:
         office.add_agent("lead", type="openai", endpoint=model.url, is_master=True, description="Plans.")
         office.add_agent("coder", type="openai", endpoint=model.url)
         office.add_channel()

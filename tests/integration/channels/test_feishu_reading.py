@@ -119,7 +119,7 @@ def test_a_topic_starts_with_its_root(office, feishu, model, heard):
     assert told(model).count("the build is red") == 1
 
 
-def test_a_voice_note_and_an_image_reach_the_room_under_a_name(office, feishu):
+def test_an_untranscribed_voice_note_and_an_image_reach_the_room_under_a_name(office, feishu):
     office.acknowledged(feishu.share(CHAT, OWNER, b"OggS", kind="audio"))
     office.acknowledged(feishu.share(CHAT, OWNER, PIXEL))
     office.acknowledged(feishu.share(CHAT, OWNER, b"x", name="../../etc/passwd"))
