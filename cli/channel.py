@@ -78,11 +78,11 @@ def _create_app(fields: dict[str, Any], home: Path) -> dict[str, Any]:
         if any(other["name"] == planned.name for other in api("GET", "channels")):
             raise Conflict(f"There is already a channel called {planned.name}. Choose another with --name.")
     print("Asking for a QR code...", flush=True)
-    from agw_actors.channels.feishu.registration import register
+    from agw_actors.channels.feishu import FeishuChannel
 
-    created = asyncio.run(register(dict(planned)["domain"].rstrip("/"), _show_code))
+    created = asyncio.run(FeishuChannel.register(planned, _show_code))
     print(f"Created the app {created['app_id']}.")
-    return created | {"owners": list(dict.fromkeys((*created["owners"], *planned.owners)))}
+    return created
 
 
 def _show_code(url: str, seconds: int) -> None:

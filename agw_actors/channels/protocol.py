@@ -1,7 +1,8 @@
 """What the core asks of a chat platform. An adapter speaks the platform's protocol and declares its
 limits: the outbox, its order, pacing and retries are the core's."""
 
-from typing import ClassVar, NoReturn, Protocol, runtime_checkable
+from collections.abc import Callable
+from typing import Any, ClassVar, NoReturn, Protocol, runtime_checkable
 
 from agw_actors.domain.citations import Cited
 from agw_actors.domain.happenings import Happening
@@ -79,6 +80,15 @@ class LooksUp(Protocol):
 class Examines(Protocol):
     async def examine(self) -> list[str]:
         """For `agw doctor`: each thing that the bot lacks on its platform, with its fix."""
+
+
+@runtime_checkable
+class Registers(Protocol):
+    """For a type whose bot is set up by scanning a QR code."""
+
+    @staticmethod
+    async def register(planned: ChannelSettings, show_code: Callable[[str, int], None]) -> dict[str, Any]:
+        """Gives `show_code` the address to scan and its life in seconds. Returns the new settings."""
 
 
 @runtime_checkable

@@ -8,11 +8,15 @@ from agw_actors.domain.errors import Invalid
 from agw_actors.domain.team import ChannelSettings
 
 
+def channel_names() -> list[str]:
+    return sorted(entry_points(group="agw.channels").names)
+
+
 @cache
 def channel_type(name: str) -> type[Channel]:
     installed = entry_points(group="agw.channels")
     if name not in installed.names:
-        known = ", ".join(sorted(installed.names))
+        known = ", ".join(channel_names())
         raise Invalid(f"There is no channel type {name[:40]!r}. The types are: {known}.")
     adapter: type[Channel] = installed[name].load()
     return adapter

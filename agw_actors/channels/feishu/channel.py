@@ -2,7 +2,9 @@
 
 import asyncio
 import gc
-from typing import TYPE_CHECKING, ClassVar, NamedTuple, NoReturn
+from collections.abc import Callable
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, NoReturn
 
 from msgspec.structs import replace
 
@@ -69,6 +71,14 @@ class FeishuChannel:
             return Vitals()
         api, listener, *_ = self._assembly.result()
         return replace(api.vitals(), last_pong_at=listener.last_pong_at, last_event_at=listener.last_event_at)
+
+    @staticmethod
+    async def register(planned: ChannelSettings, show_code: Callable[[str, int], None]) -> dict[str, Any]:
+        assert isinstance(planned, FeishuSettings)
+        registration = await asyncio.to_thread(import_module, "agw_actors.channels.feishu.registration")
+        gc.freeze()  # It has imported the SDK.
+        created: dict[str, Any] = await registration.register(planned.domain.rstrip("/"), show_code)
+        return created | {"owners": list(dict.fromkeys((*created["owners"], *planned.owners)))}
 
     async def examine(self) -> list[str]:
         api = (await self._parts()).api
