@@ -34,6 +34,12 @@ class Unsubscribe(Schema):
     task_id: str = DEFAULT_ROOM
 
 
+class Watch(Schema):
+    """Asks for every room's `question` frames, and for `unread`."""
+
+    type: Literal["watch"]
+
+
 class Chat(ChatIn):
     type: Literal["chat"]
 
@@ -46,7 +52,9 @@ class Ping(Schema):
     type: Literal["ping"]
 
 
-ClientFrame = Annotated[Subscribe | Unsubscribe | Chat | QuestionAnswer | Ping, Field(discriminator="type")]
+ClientFrame = Annotated[
+    Subscribe | Unsubscribe | Watch | Chat | QuestionAnswer | Ping, Field(discriminator="type")
+]
 CLIENT_FRAME: TypeAdapter[ClientFrame] = TypeAdapter(ClientFrame)
 
 
@@ -88,6 +96,20 @@ class ChatAck(Schema):
 class Log(Schema):
     type: Literal["log"] = "log"
     data: MessageOut
+
+
+class LogChanged(Schema):
+    """A message was recalled. This replaces the one with its id."""
+
+    type: Literal["log_changed"] = "log_changed"
+    data: MessageOut
+
+
+class Unread(Schema):
+    """A person or an agent wrote in a room that the socket does not follow."""
+
+    type: Literal["unread"] = "unread"
+    task_id: str
 
 
 class AgentEventData(Schema):
@@ -180,6 +202,8 @@ ServerFrame = Annotated[
     Subscribed
     | ChatAck
     | Log
+    | LogChanged
+    | Unread
     | AgentEvent
     | RequestEnd
     | Tasks

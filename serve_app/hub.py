@@ -2,10 +2,12 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Protocol
+
+from msgspec.structs import replace
 
 from agw_actors.domain.events import BoardChanged, GrowingText, QuestionChanged, RequestEnded, TurnEvent
 from agw_actors.domain.messages import Message
@@ -41,6 +43,7 @@ class _OpenTurn:
 class Hub:
     def __init__(self) -> None:
         self.listeners: set[Listener] = set()
+        self.watchers: set[Listener] = set()  # Those that want to hear of all rooms.
         self.last_message_id = 0
         self._followers: defaultdict[str, set[Listener]] = defaultdict(set)
         self._turns: dict[int, _OpenTurn] = {}
@@ -78,13 +81,17 @@ class Hub:
             maybe_ended.set()
 
     def broadcast(self, frame: Schema) -> None:
-        outgoing = Outgoing(frame.model_dump_json())
-        for listener in self.listeners:
-            listener.push(outgoing)
+        _push(self.listeners, frame)
 
     def message_stored(self, message: Message) -> None:
         self.last_message_id = max(self.last_message_id, message.id)
         self._to_room(message.room_id, frames.Log(data=MessageOut.of(message)), message_id=message.id)
+        if message.role != "system":
+            strangers = self.watchers.difference(self._followers.get(message.room_id, ()))
+            _push(strangers, frames.Unread(task_id=message.room_id))
+
+    def message_changed(self, message: Message) -> None:
+        _push(self._followers.get(message.room_id, ()), frames.LogChanged(data=MessageOut.of(message)))
 
     def board_changed(self, event: BoardChanged) -> None:
         if event.room_id in self._followers:
@@ -93,7 +100,7 @@ class Hub:
 
     def question_changed(self, event: QuestionChanged) -> None:
         frame = frames.QuestionFrame(action=event.action, data=QuestionOut.of(event.question))
-        self._to_room(event.question.room_id, frame)
+        _push(self.watchers.union(self._followers.get(event.question.room_id, ())), frame)
 
     def request_ended(self, event: RequestEnded) -> None:
         self._to_room(event.room_id, frames.RequestEnd(task_id=event.room_id, request_id=event.request_id))
@@ -103,18 +110,31 @@ class Hub:
 
     def turn_moved(self, event: TurnEvent) -> None:
         is_preview = event.kind in ("text", "reasoning", "tool")
+        known = self._turns.get(event.turn_id)
         if event.kind == "ended":
             if self._turns.pop(event.turn_id, None) is None:
                 return  # It was refused at once, and nobody has heard of it.
         elif not is_preview:
             self._turns[event.turn_id] = _OpenTurn(event)
-        elif (turn := self._turns.get(event.turn_id)) is None:
+        elif known is None:
             return
         elif event.tool:
-            turn.tools[event.tool.call_id] = event.tool
+            known.tools[event.tool.call_id] = event.tool
         else:
-            (turn.text if event.kind == "text" else turn.reasoning).add(event.text or "", event.offset)
+            (known.text if event.kind == "text" else known.reasoning).add(event.text or "", event.offset)
         self._to_room(event.room_id, frames.AgentEvent.of(event), is_preview=is_preview)
+        if known and known.step.kind == "queued" and not is_preview:
+            self._move_queue_up(event.agent)
+
+    def _move_queue_up(self, agent: str) -> None:
+        queue = [
+            turn for turn in self._turns.values() if (turn.step.agent, turn.step.kind) == (agent, "queued")
+        ]
+        for position, turn in enumerate(queue, 1):
+            if turn.step.position != position:
+                turn.step = replace(turn.step, position=position)
+                if turn.step.room_id in self._followers:
+                    self._to_room(turn.step.room_id, frames.AgentEvent.of(turn.step), is_preview=True)
 
     def _to_room(
         self, room_id: str, frame: Schema, message_id: int | None = None, is_preview: bool = False
@@ -123,6 +143,14 @@ class Hub:
             outgoing = Outgoing(frame.model_dump_json(), room_id, message_id, is_preview)
             for listener in followers:
                 listener.push(outgoing)
+
+
+def _push(listeners: Collection[Listener], frame: Schema) -> None:
+    """For a frame that a new subscription does not make needless."""
+    if listeners:
+        outgoing = Outgoing(frame.model_dump_json())
+        for listener in listeners:
+            listener.push(outgoing)
 
 
 def _snapshot(turn: _OpenTurn) -> frames.OpenTurn:

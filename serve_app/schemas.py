@@ -209,6 +209,7 @@ class AgentStatus(Schema):
     state: AgentState
     detail: str
     guardian: GuardianOut | None = Field(description="Null if it runs no tools.")
+    has_console: bool
     running: int
     queued: int
 
@@ -224,10 +225,11 @@ class AgentOut(Agent):
             "state": view.status.state,
             "detail": view.status.detail,
             "guardian": GuardianOut.of(view.coverage, view.settings),
+            "has_console": view.has_console,
+            "running": view.running,
+            "queued": view.queued,
         }
-        return cls.model_validate(
-            {**dict(view.settings), "status": {**status, "running": view.running, "queued": view.queued}}
-        )
+        return cls.model_validate({**dict(view.settings), "status": status})
 
 
 class ChannelStatus(Schema):

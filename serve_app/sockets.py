@@ -65,6 +65,7 @@ class Socket:
             pass
         finally:
             self._web.hub.listeners.discard(self)
+            self._web.hub.watchers.discard(self)
             for room_id in self._last_sent:
                 self._web.hub.unfollow(self, room_id)
 
@@ -104,6 +105,8 @@ class Socket:
                 self._last_sent.pop(frame.task_id, None)
                 self._web.hub.unfollow(self, frame.task_id)
                 self._forget_frames_of(frame.task_id)
+            case frames.Watch():
+                self._web.hub.watchers.add(self)
             case frames.QuestionAnswer():
                 await self._web.ledger.run(answer_from_web, frame.request_id, frame.answer)
             case frames.Ping():

@@ -14,6 +14,7 @@ from agw_actors.domain.events import (
     BoardChanged,
     ConfigChanged,
     Event,
+    MessageChanged,
     Missed,
     QuestionChanged,
     RequestEnded,
@@ -33,9 +34,11 @@ from agw_actors.usecases.configuration import WebSettings, web_settings
 from serve_app import frames
 from serve_app.hub import Hub
 from serve_app.logins import Throttle
+from serve_app.scans import Scans
 from serve_app.schemas import ChatIn, RoomOut, StatusOut, TaskOut
 
 CallActor = Callable[..., Awaitable[Any]]  # Takes the actor's name, the method and its arguments.
+_CHANGES_STATUS = (TeamChanged, ConfigChanged, Missed)
 
 
 async def _no_actors(*_: object) -> None:
@@ -55,6 +58,7 @@ class Web:
         self.ledger = ledger
         self.port = port
         self.hub = Hub()
+        self.scans = Scans(ledger)
         self.throttle = Throttle()
         self.checking_password = asyncio.Lock()
         self.ready = asyncio.Event()
@@ -88,7 +92,7 @@ class Web:
         async for events in self.ledger.follow(WEB):
             for event in events:
                 await self._handle(event)
-            if self.hub.listeners and any(isinstance(event, TeamChanged | Missed) for event in events):
+            if self.hub.listeners and any(isinstance(event, _CHANGES_STATUS) for event in events):
                 self.hub.broadcast(
                     frames.StatusFrame(data=self._status_of(await self.ledger.insist(views.overview)))
                 )
@@ -99,6 +103,8 @@ class Web:
                 self.hub.turn_moved(event)
             case Message():
                 self.hub.message_stored(event)
+            case MessageChanged(message):
+                self.hub.message_changed(message)
             case RequestEnded():
                 self.hub.request_ended(event)
             case RoomChanged():

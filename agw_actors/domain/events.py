@@ -44,6 +44,12 @@ class TurnEvent(Struct, frozen=True, kw_only=True):
     outcome: Outcome | None = None
 
 
+class MessageChanged(Struct, frozen=True):
+    """A stored message was recalled."""
+
+    message: Message
+
+
 class RequestEnded(Struct, frozen=True):
     room_id: str
     request_id: int
@@ -136,6 +142,7 @@ class Missed(Struct, frozen=True):
 Event = (
     Missed
     | Message
+    | MessageChanged
     | TurnEvent
     | RequestEnded
     | RoomChanged

@@ -1,6 +1,7 @@
 """Taking a message back. What has not begun is dropped; what has, goes on and is answered in the chat."""
 
 from agw_actors.domain import texts
+from agw_actors.domain.events import WEB, MessageChanged
 from agw_actors.domain.happenings import Recall
 from agw_actors.domain.messages import Message
 from agw_actors.domain.outbox import platform_key
@@ -47,6 +48,8 @@ def _erase(tx: Transaction, message: Message, turns: list[Turn]) -> None:
     # A topic that hangs from it begins with a copy.
     for each in tx.store.messages.select("WHERE id >= $1 AND request_id = $1 AND role = 'user'", message.id):
         tx.store.messages.erase(each, note)
+        if erased := tx.store.messages.get(each.id):
+            tx.emit(WEB, MessageChanged(erased))
     if turns and (task := tx.store.tasks.get(message.room_id)):
         tx.store.tasks.change(task, goal=tuple(wish for wish in task.goal if not _is_from(wish, turns[0])))
 

@@ -28,6 +28,7 @@ class AgentView(Struct, frozen=True):
     running: int
     queued: int
     coverage: Coverage | None  # None if it runs no tools.
+    has_console: bool
 
 
 class ChannelView(Struct, frozen=True):
@@ -73,6 +74,7 @@ def overview(tx: Transaction) -> Overview:
                 running=turns[name, False],
                 queued=turns[name, True],
                 coverage=tx.coverage(name) if tx.traits(name).runs_tools else None,
+                has_console=tx.traits(name).keeps_sessions,
             )
             for name, agent in tx.store.agents.masked.items()
         ],

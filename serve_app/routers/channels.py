@@ -7,6 +7,7 @@ from agw_actors.domain.errors import NotFound
 from agw_actors.domain.team import ChannelSettings
 from agw_actors.usecases import team
 from serve_app.routers.paging import Page
+from serve_app.scans import Scan
 from serve_app.schemas import ChannelOut, Done, writable
 from serve_app.web import TheWeb
 
@@ -23,6 +24,17 @@ async def add_channel(channel: ChannelSettings, web: TheWeb) -> ChannelOut:
     """`feishu` also takes `app_id`, `app_secret`, `encrypt_key`, `domain` and `answers_mention_all`."""
     await web.ledger.run(team.add_channel, channel.model_dump(), settings_type_of)
     return await get_channel(channel.name, web)
+
+
+@router.post("/scan")
+async def begin_scan(channel: ChannelSettings, web: TheWeb) -> Scan:
+    """Asks the platform for a QR code. Scanning it creates the bot, and adds the channel."""
+    return await web.scans.begin(channel)
+
+
+@router.get("/{name}/scan")
+async def get_scan(name: str, web: TheWeb) -> Scan:
+    return web.scans.get(name)
 
 
 @router.get("/{name}/config")

@@ -1,6 +1,5 @@
 """Direct mode: one agent's own sessions, with no room and no transcript."""
 
-import json
 import uuid
 from collections.abc import AsyncIterator
 from contextlib import suppress
@@ -8,14 +7,15 @@ from typing import Literal
 
 import msgspec
 from fastapi import APIRouter, Request
-from pydantic import AliasChoices, Field
+from pydantic import AliasChoices, ConfigDict, Field, RootModel
 from sse_starlette import EventSourceResponse, ServerSentEvent
 
 from agw_actors.actors.agent.console import ConsoleEvent
 from agw_actors.domain.errors import Refused
-from agw_actors.domain.stream import Ask, End, Reasoning, Text, Tool
+from agw_actors.domain.stream import Ask, End, Outcome, Reasoning, Text, Tool
 from agw_actors.domain.team import AgentState
 from agw_actors.usecases.views import check_console_may_use
+from serve_app.frames import ToolStep
 from serve_app.guard import token_of
 from serve_app.logins import is_valid
 from serve_app.routers.agents import get_agent
@@ -55,6 +55,40 @@ class PromptIn(Schema):
 
 class ReplyIn(Schema):
     answer: str = Field(min_length=1, description="For a permission: `approve` or `deny`.")
+
+
+class _SessionEvent(Schema):
+    model_config = ConfigDict(extra="allow")
+
+    session_id: str
+
+
+class SessionDelta(_SessionEvent):
+    type: Literal["text", "reasoning"]
+    delta: str
+
+
+class SessionTool(_SessionEvent, ToolStep):
+    type: Literal["tool"]
+
+
+class SessionQuestion(_SessionEvent):
+    type: Literal["question"]
+    id: str
+    kind: Literal["permission", "question"]
+    text: str
+    options: list[str]
+
+
+class SessionEnded(_SessionEvent):
+    type: Literal["ended"]
+    outcome: Outcome
+    text: str
+    error: str
+
+
+class SessionEvent(RootModel[SessionDelta | SessionTool | SessionQuestion | SessionEnded]):
+    """The data of one server-sent event."""
 
 
 @router.post("/test")
@@ -114,7 +148,7 @@ async def reject(name: str, question_id: str, web: TheWeb) -> Done:
     return Done()
 
 
-@router.get("/events", response_class=EventSourceResponse)
+@router.get("/events", response_class=EventSourceResponse, responses={200: {"model": SessionEvent}})
 async def events(name: str, request: Request, web: TheWeb) -> EventSourceResponse:
     """Server-sent events: `text`, `reasoning`, `tool`, `question` and `ended`, each with its `session_id`."""
     follower = uuid.uuid4().hex
@@ -127,7 +161,7 @@ async def events(name: str, request: Request, web: TheWeb) -> EventSourceRespons
                 for each in batch:
                     kind = _KINDS[type(each.event)]
                     fields = {"type": kind, "session_id": each.session_id, **msgspec.to_builtins(each.event)}
-                    yield ServerSentEvent(json.dumps(fields), event=kind)
+                    yield ServerSentEvent(SessionEvent.model_validate(fields).model_dump_json(), event=kind)
                 batch = await web.console(name, "poll", follower)
 
     return EventSourceResponse(stream(first), send_timeout=30)

@@ -1,0 +1,72 @@
+"""Setting a channel up by QR code.
+
+A scan outlives the page that began it: a phone leaves the page to open the code, and the secret of the
+app that it creates is given only once.
+"""
+
+import asyncio
+from typing import Any, Literal
+
+from pydantic import Field
+
+from agw_actors.actors.ledger.client import LedgerClient
+from agw_actors.channels.protocol import Registers
+from agw_actors.channels.registry import channel_type, settings_type_of
+from agw_actors.domain.errors import Conflict, Invalid, NotFound, Refused
+from agw_actors.domain.team import ChannelSettings, validated
+from agw_actors.usecases import team, views
+from serve_app.schemas import Schema
+
+_MOST_SCANS = 20
+
+
+class Scan(Schema):
+    state: Literal["asking", "waiting", "added", "failed"] = "asking"
+    url: str = Field("", description="What the QR code holds.")
+    detail: str = ""
+
+
+class Scans:
+    def __init__(self, ledger: LedgerClient) -> None:
+        self._ledger = ledger
+        self._scans: dict[str, tuple[Scan, asyncio.Task[None]]] = {}  # By the channel's name, oldest first.
+
+    async def begin(self, channel: ChannelSettings) -> Scan:
+        """Whatever could be refused is refused now, before there is a secret to lose."""
+        adapter = channel_type(channel.type)
+        needed = [name for name, field in adapter.settings_type.model_fields.items() if field.is_required()]
+        planned = validated(adapter.settings_type, dict.fromkeys(needed, "-") | channel.model_dump())
+        if not isinstance(adapter, Registers):
+            raise Invalid(f"A channel of type {channel.type} cannot be set up by QR code.")
+        if any(
+            other.settings.name == channel.name for other in (await self._ledger.run(views.overview)).channels
+        ):
+            raise Conflict(f"There is already a channel called {channel.name}.")
+        self._forget(channel.name)
+        if len(self._scans) >= _MOST_SCANS:
+            self._forget(next(iter(self._scans)))
+        scan = Scan()
+        self._scans[channel.name] = (scan, asyncio.create_task(self._run(scan, adapter, planned, channel)))
+        return scan
+
+    def get(self, name: str) -> Scan:
+        if name not in self._scans:
+            raise NotFound("This QR code is no longer watched. Ask for a new one.")
+        return self._scans[name][0]
+
+    def _forget(self, name: str) -> None:
+        if name in self._scans:
+            self._scans.pop(name)[1].cancel()
+
+    async def _run(
+        self, scan: Scan, adapter: Registers, planned: ChannelSettings, given: ChannelSettings
+    ) -> None:
+        def show_code(url: str, _seconds: int) -> None:
+            scan.state, scan.url = "waiting", url
+
+        try:
+            fields: dict[str, Any] = given.model_dump() | await adapter.register(planned, show_code)
+            await asyncio.shield(self._ledger.insist(team.add_channel, fields, settings_type_of))
+            scan.state = "added"
+        except Refused as refusal:
+            scan.state, scan.detail = "failed", str(refusal)
