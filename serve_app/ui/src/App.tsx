@@ -1,12 +1,15 @@
 import { useLayoutEffect } from "react";
-import { Redirect, Route, Router, Switch } from "wouter";
+import { SWRConfig } from "swr";
+import { Router } from "wouter";
 import { useHashLocation } from "wouter/use-hash-location";
 import { useLogin } from "./api/client";
-import { ChatView } from "./chat/ChatView";
 import { LoginView } from "./login/LoginView";
-import { HOME, ROOM } from "./paths";
 import { Shell } from "./shell/Shell";
+import { Views } from "./shell/Views";
 import { usePreferences } from "./store/preferences";
+
+/** What was fetched goes with the login. */
+const FETCHING = { provider: () => new Map(), dedupingInterval: 0 };
 
 export function App() {
   const login = useLogin((login) => login.state);
@@ -19,13 +22,12 @@ export function App() {
 
   if (login !== "in") return <LoginView />;
   return (
-    <Router hook={useHashLocation}>
-      <Shell>
-        <Switch>
-          <Route path={ROOM}>{({ roomId }) => <ChatView key={roomId} roomId={roomId} />}</Route>
-          <Redirect to={HOME} replace />
-        </Switch>
-      </Shell>
-    </Router>
+    <SWRConfig value={FETCHING}>
+      <Router hook={useHashLocation}>
+        <Shell>
+          <Views />
+        </Shell>
+      </Router>
+    </SWRConfig>
   );
 }

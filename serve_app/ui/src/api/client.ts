@@ -5,7 +5,8 @@ import { create } from "zustand";
 import { persist } from "zustand/middleware";
 import type { Problem, paths } from "./types";
 
-const PATIENCE_MS = 20_000;
+/** The gateway gives a backend 30 s. */
+const PATIENCE_MS = 35_000;
 
 export const api = createClient<paths>({
   fetch: (request) => fetch(request, { signal: AbortSignal.timeout(PATIENCE_MS) }),
@@ -15,6 +16,8 @@ export const api = createClient<paths>({
 export const useLogin = create(
   persist<{ state: "in" | "out" | "ended" }>(() => ({ state: "out" }), { name: "agw.login" }),
 );
+
+let isRenewing = false;
 
 /** The gateway answered, and said no. */
 export class Refusal extends Error {
@@ -39,11 +42,22 @@ export async function logIn(password: string) {
   useLogin.setState({ state: "in" });
 }
 
+/** A new password ends every login, but this page's goes on. */
+export async function logInAfter(change: Promise<unknown>, password: string) {
+  isRenewing = true;
+  try {
+    await change;
+    await logIn(password);
+  } finally {
+    isRenewing = false;
+  }
+}
+
 export async function logOut() {
   await answerOf(api.POST("/api/logout"));
   useLogin.setState({ state: "out" });
 }
 
 export function endLogin() {
-  if (useLogin.getState().state === "in") useLogin.setState({ state: "ended" });
+  if (useLogin.getState().state === "in" && !isRenewing) useLogin.setState({ state: "ended" });
 }

@@ -1,9 +1,8 @@
 /** Keeps one socket open to the gateway. */
 
-import { answerOf, api, endLogin } from "./client";
+import { answerOf, api } from "./client";
 import type { ClientFrame, ServerFrame } from "./types";
 
-const LOGIN_ENDED = 4401;
 const PING_MS = 15_000;
 const RETRY_MS = 500;
 const LONGEST_RETRY_MS = 3_000;
@@ -78,9 +77,6 @@ function listenUntilClosed(listener: Listener, stop: AbortSignal) {
       await ready;
       if (state === "running") listener.onFrame(JSON.parse(data));
     };
-    opened.onclose = ({ code }) => {
-      if (code === LOGIN_ENDED) endLogin();
-      close();
-    };
+    opened.onclose = close;
   });
 }

@@ -1,4 +1,7 @@
-import { useState } from "react";
+import { lazy, Suspense, useRef } from "react";
+import { useLocation, useRoute } from "wouter";
+import { Loading } from "../components/Loaded";
+import { cardPath, roomPath } from "../paths";
 import { useBoard } from "../store/cards";
 import { usePreferences } from "../store/preferences";
 import { useTexts } from "../texts";
@@ -7,27 +10,46 @@ import { BoardBar } from "./BoardBar";
 import { CardDialog } from "./CardDialog";
 import { focusTile } from "./CardTile";
 import { Columns } from "./Columns";
+import { DragHandle, useBoardHeight } from "./DragHandle";
+
+const Graph = lazy(async () => ({ default: (await import("./Graph")).Graph }));
 
 export function Board({ taskId }: { taskId: string }) {
   const texts = useTexts();
   const board = useBoard(taskId);
-  const isFolded = usePreferences(({ isBoardFolded }) => isBoardFolded);
-  const [openNumber, setOpenNumber] = useState<number>();
-  const openCard = board.find(({ id }) => id === openNumber);
+  const { isBoardFolded, boardLayout } = usePreferences();
+  const height = useBoardHeight(taskId);
+  const section = useRef<HTMLElement>(null);
+  const [, navigate] = useLocation();
+  const [, route] = useRoute("/rooms/:taskId/cards/:number");
+  const openCard = board.find(({ id }) => id === Number(route?.number));
+  const isShown = !isBoardFolded && board.length > 0;
+  const Layout = boardLayout === "graph" ? Graph : Columns;
+  const open = (number: number) => navigate(cardPath(taskId, number), { replace: !!openCard });
 
   function close() {
     // The browser would return to the tile that was pressed, which is gone if its card has moved.
-    if (openNumber) focusTile(openNumber);
-    setOpenNumber(undefined);
+    if (openCard) focusTile(openCard.id);
+    navigate(roomPath(taskId), { replace: true });
   }
 
   return (
-    <section aria-label={texts.board.title} className={styles.board}>
+    <section
+      ref={section}
+      aria-label={texts.board.title}
+      className={styles.board}
+      style={isShown && height ? { height, maxHeight: "none" } : undefined}
+    >
       <BoardBar taskId={taskId} board={board} />
-      {!isFolded && board.length > 0 && <Columns board={board} onOpen={setOpenNumber} />}
-      {openCard && (
-        <CardDialog taskId={taskId} card={openCard} board={board} onOpen={setOpenNumber} onClose={close} />
+      {isShown && (
+        <>
+          <Suspense fallback={<Loading />}>
+            <Layout board={board} onOpen={open} />
+          </Suspense>
+          <DragHandle taskId={taskId} board={section} />
+        </>
       )}
+      {openCard && <CardDialog taskId={taskId} card={openCard} board={board} onOpen={open} onClose={close} />}
     </section>
   );
 }

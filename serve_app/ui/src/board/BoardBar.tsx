@@ -1,12 +1,13 @@
-import { ChevronDown, ChevronRight, Pause, Play } from "lucide-react";
+import { ChevronDown, ChevronRight, Columns3, Pause, Play, Workflow } from "lucide-react";
 import type { Card } from "../api/types";
-import { Button } from "../components/Button";
+import { Button, IconButton } from "../components/Button";
 import { Failure } from "../components/Note";
 import { TaskStatusLabel } from "../components/TaskStatusLabel";
 import { useAction } from "../components/useAction";
 import { usePreferences } from "../store/preferences";
 import { pauseTask, resumeTask, useTaskStatus } from "../store/tasks";
 import { useTexts } from "../texts";
+import { AddCard } from "./AddCard";
 import styles from "./BoardBar.module.css";
 
 /** What stays in sight when the board is folded. */
@@ -34,8 +35,28 @@ export function BoardBar({ taskId, board }: { taskId: string; board: Card[] }) {
           {isPaused ? texts.board.resume : texts.board.pause}
         </Button>
       )}
+      {!isFolded && board.length > 0 && <LayoutButtons />}
+      <AddCard taskId={taskId} board={board} />
       <Failure error={pausing.error} />
     </header>
+  );
+}
+
+function LayoutButtons() {
+  const texts = useTexts();
+  const chosen = usePreferences(({ boardLayout }) => boardLayout);
+  return (
+    <span className={styles.layouts}>
+      {(["columns", "graph"] as const).map((boardLayout) => (
+        <IconButton
+          key={boardLayout}
+          icon={boardLayout === "graph" ? Workflow : Columns3}
+          label={texts.board.layouts[boardLayout]}
+          aria-pressed={boardLayout === chosen}
+          onClick={() => usePreferences.setState({ boardLayout })}
+        />
+      ))}
+    </span>
   );
 }
 

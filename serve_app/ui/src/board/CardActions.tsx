@@ -1,10 +1,10 @@
-import { Ban, RotateCcw, UserRound } from "lucide-react";
+import { Ban, Pencil, RotateCcw, UserRound } from "lucide-react";
 import { useState } from "react";
 import type { Card, CardState } from "../api/types";
 import { Button } from "../components/Button";
 import { Failure } from "../components/Note";
 import { useAction } from "../components/useAction";
-import { cancelCard, reassignCard, retryCard } from "../store/cards";
+import { cancelCard, fetchWholeCard, reassignCard, retryCard } from "../store/cards";
 import { useTexts } from "../texts";
 import styles from "./CardActions.module.css";
 import { CancelQuestion, ReassignQuestion } from "./CardQuestions";
@@ -15,11 +15,13 @@ const CAN_RETRY: CardState[] = ["failed", "cancelled"];
 interface Props {
   taskId: string;
   card: Card;
+  /** Takes the card with its whole brief. */
+  onEdit: (card?: Card) => void;
   /** A change was asked for, or thought better of. */
   onSettled: () => void;
 }
 
-export function CardActions({ taskId, card, onSettled }: Props) {
+export function CardActions({ taskId, card, onEdit, onSettled }: Props) {
   const texts = useTexts();
   const [question, setQuestion] = useState<"cancel" | "reassign">();
 
@@ -28,11 +30,12 @@ export function CardActions({ taskId, card, onSettled }: Props) {
     onSettled();
   }
 
-  const change = useAction((call: () => Promise<Card>) => {
+  const change = useAction((call: () => Promise<unknown>) => {
     settle();
     return call();
   });
   const cancel = () => change.run(() => cancelCard(taskId, card.id));
+  const edit = () => change.run(() => fetchWholeCard(taskId, card.id).then(onEdit));
   const retry = () => change.run(() => retryCard(taskId, card.id));
   const reassign = (agent: string) => change.run(() => reassignCard(taskId, card.id, agent));
 
@@ -49,6 +52,10 @@ export function CardActions({ taskId, card, onSettled }: Props) {
               {texts.card.retry}
             </Button>
           )}
+          <Button look="outlined" onClick={edit}>
+            <Pencil />
+            {texts.card.edit}
+          </Button>
           <Button look="outlined" onClick={() => setQuestion("reassign")}>
             <UserRound />
             {texts.card.reassign}

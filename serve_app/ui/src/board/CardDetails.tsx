@@ -1,5 +1,6 @@
 import type { Card } from "../api/types";
 import { Button } from "../components/Button";
+import { DialogBody } from "../components/Dialog";
 import { Markdown } from "../components/Markdown";
 import { Failure } from "../components/Note";
 import { useTexts } from "../texts";
@@ -18,7 +19,7 @@ export function CardDetails({ taskId, card, links, onOpen }: Props) {
   const texts = useTexts();
   const { brief, result, error } = useWholeCard(taskId, card);
   return (
-    <div className={styles.details}>
+    <DialogBody>
       <Failure error={error} />
       <Passage title={texts.card.brief} text={brief} />
       {result && (
@@ -38,7 +39,7 @@ export function CardDetails({ taskId, card, links, onOpen }: Props) {
           ))}
         </div>
       )}
-    </div>
+    </DialogBody>
   );
 }
 

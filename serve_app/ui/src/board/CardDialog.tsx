@@ -1,12 +1,11 @@
-import { X } from "lucide-react";
-import { Fragment, useEffect, useId, useRef } from "react";
+import { useRef, useState } from "react";
 import type { Card } from "../api/types";
 import { Avatar } from "../components/Avatar";
-import { IconButton } from "../components/Button";
-import { useTexts } from "../texts";
+import { Dialog } from "../components/Dialog";
+import { type CardFields, editCard } from "../store/cards";
 import { CardActions } from "./CardActions";
 import { CardDetails } from "./CardDetails";
-import styles from "./CardDialog.module.css";
+import { CardForm } from "./CardForm";
 import { CardStateLabel } from "./CardStateLabel";
 import { linksOf, successorsOf } from "./links";
 
@@ -19,41 +18,53 @@ interface Props {
 }
 
 export function CardDialog({ taskId, card, board, onOpen, onClose }: Props) {
-  const texts = useTexts();
   const dialog = useRef<HTMLDialogElement>(null);
-  const titleId = useId();
+  const [edited, setEdited] = useState<Card>();
   const isReplaced = successorsOf(card, board).length > 0;
-  useEffect(() => dialog.current?.showModal(), []);
 
   /** For when the button that has the focus is about to go. */
   const keepFocus = () => dialog.current?.focus();
 
   function open(number: number) {
     keepFocus();
+    setEdited(undefined);
     onOpen(number);
   }
 
+  async function save(before: Card, fields: CardFields) {
+    await editCard(taskId, before, fields);
+    open(card.id);
+  }
+
   return (
-    <dialog
+    <Dialog
       ref={dialog}
-      tabIndex={-1}
-      closedby="any"
-      aria-labelledby={titleId}
-      className={styles.dialog}
+      icon={<Avatar name={card.agent} isAgent />}
+      title={`#${card.id} ${card.agent}`}
+      remark={<CardStateLabel state={card.state} />}
       onClose={onClose}
     >
-      <header>
-        <Avatar name={card.agent} isAgent />
-        <h2 id={titleId}>
-          <span>#{card.id}</span> <bdi>{card.agent}</bdi>
-        </h2>
-        <CardStateLabel state={card.state} />
-        <IconButton icon={X} label={texts.card.close} onClick={() => dialog.current?.close()} />
-      </header>
-      <Fragment key={card.id}>
-        <CardDetails taskId={taskId} card={card} links={linksOf(card, board)} onOpen={open} />
-        {!isReplaced && <CardActions taskId={taskId} card={card} onSettled={keepFocus} />}
-      </Fragment>
-    </dialog>
+      {edited ? (
+        <CardForm
+          card={edited}
+          board={board}
+          onSubmit={(fields) => save(edited, fields)}
+          onBack={() => open(card.id)}
+        />
+      ) : (
+        <>
+          <CardDetails
+            key={`details ${card.id}`}
+            taskId={taskId}
+            card={card}
+            links={linksOf(card, board)}
+            onOpen={open}
+          />
+          {!isReplaced && (
+            <CardActions key={card.id} taskId={taskId} card={card} onEdit={setEdited} onSettled={keepFocus} />
+          )}
+        </>
+      )}
+    </Dialog>
   );
 }

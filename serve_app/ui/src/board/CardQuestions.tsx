@@ -15,7 +15,7 @@ export function CancelQuestion({ onConfirm, onBack }: { onConfirm: () => void; o
       <Button look="outlined" autoFocus onClick={onBack}>
         {texts.card.keep}
       </Button>
-      <Button look="primary" onClick={onConfirm}>
+      <Button look="danger" onClick={onConfirm}>
         {texts.card.confirmCancel}
       </Button>
     </>

@@ -7,7 +7,7 @@ import styles from "./Bubble.module.css";
 interface Props {
   from: Pick<Message, "role" | "sender">;
   /** What stands beside the name. */
-  caption: ReactNode;
+  caption?: ReactNode;
   /** It is not stored yet, and may change. */
   busy?: boolean;
   children: ReactNode;

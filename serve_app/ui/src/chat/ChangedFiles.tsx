@@ -1,8 +1,9 @@
-import { Undo2 } from "lucide-react";
 import { useState } from "react";
 import { answerOf, api } from "../api/client";
 import type { FileChange, Listing } from "../api/types";
 import { Button } from "../components/Button";
+import { Code } from "../components/Code";
+import { ConfirmButton } from "../components/ConfirmButton";
 import { Failure, Note } from "../components/Note";
 import { Tag } from "../components/Tag";
 import { useAction } from "../components/useAction";
@@ -29,10 +30,11 @@ export function ChangedFiles({ roomId, listing }: { roomId: string; listing: Lis
         <Button look="outlined" aria-busy={toggle.busy} aria-expanded={!!withDiffs} onClick={toggle.run}>
           {withDiffs ? changes.hideDiffs : changes.showDiffs}
         </Button>
-        <Button look="outlined" onClick={() => say(roomId, `/undo ${turn_id}`)}>
-          <Undo2 />
-          {changes.undo}
-        </Button>
+        <ConfirmButton
+          label={changes.undo}
+          warning={changes.undoWarning(total)}
+          onConfirm={async () => say(roomId, `/undo ${turn_id}`)}
+        />
         <Failure error={toggle.error} />
       </div>
     </section>
@@ -48,22 +50,8 @@ function ChangedFile({ file: { path, kind, outside, diff } }: { file: File }) {
         <Tag>{changes.kinds[kind]}</Tag>
         {outside && <Tag>{changes.outside}</Tag>}
       </p>
-      {diff && <Diff text={diff} />}
+      {diff && <Code text={diff.slice(Math.max(0, diff.search(/^@@/m)))} language="diff" />}
     </>
-  );
-}
-
-/** Neighbouring lines of one kind share an element, so that a long diff stays cheap. */
-function Diff({ text }: { text: string }) {
-  const hunks = text.slice(Math.max(0, text.search(/^@@/m)));
-  return (
-    <pre className={styles.diff}>
-      {[...hunks.matchAll(/([^\n])[^\n]*\n?(?:\1[^\n]*\n?)*/g)].map((run) => (
-        <span key={run.index} data-mark={run[1]}>
-          {run[0]}
-        </span>
-      ))}
-    </pre>
   );
 }
 

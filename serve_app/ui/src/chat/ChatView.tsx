@@ -1,14 +1,12 @@
-import { Link } from "wouter";
 import type { Room } from "../api/types";
 import { Board } from "../board/Board";
-import { Button } from "../components/Button";
-import { Failure, Note } from "../components/Note";
-import { Placeholder } from "../components/Placeholder";
-import { HOME } from "../paths";
+import { Loaded, Loading } from "../components/Loaded";
 import { ViewHeader } from "../shell/ViewHeader";
 import { useGateway } from "../store/state";
 import { roomName, useTexts } from "../texts";
 import { Composer } from "./composer/Composer";
+import { MissingRoom } from "./MissingRoom";
+import { TaskActions } from "./TaskActions";
 import { TranscriptView } from "./TranscriptView";
 import { useTranscript } from "./useTranscript";
 
@@ -20,7 +18,7 @@ export function ChatView({ roomId }: { roomId: string }) {
     return (
       <>
         <ViewHeader />
-        {rooms ? <NoSuchRoom /> : <Loading />}
+        {rooms ? <MissingRoom roomId={roomId} /> : <Loading />}
       </>
     );
   }
@@ -29,6 +27,7 @@ export function ChatView({ roomId }: { roomId: string }) {
       <ViewHeader
         title={roomName(room, texts)}
         kind={room.kind === "default" ? undefined : texts.rooms.kinds[room.kind]}
+        actions={room.kind === "task" && <TaskActions task={room} />}
       />
       {room.kind === "task" && <Board taskId={room.id} />}
       <Conversation room={room} />
@@ -38,36 +37,10 @@ export function ChatView({ roomId }: { roomId: string }) {
 }
 
 function Conversation({ room }: { room: Room }) {
-  const texts = useTexts();
   const { transcript, error, retry } = useTranscript(room.id);
-  if (transcript) return <TranscriptView transcript={transcript} />;
-  if (!error) return <Loading />;
   return (
-    <Placeholder>
-      <Failure error={error} />
-      <Button look="outlined" onClick={retry}>
-        {texts.retry}
-      </Button>
-    </Placeholder>
-  );
-}
-
-function Loading() {
-  const texts = useTexts();
-  const isOffline = useGateway(({ connection }) => connection === "offline");
-  return (
-    <Placeholder>
-      <Note>{isOffline ? texts.unreachable : texts.loading}</Note>
-    </Placeholder>
-  );
-}
-
-function NoSuchRoom() {
-  const { rooms } = useTexts();
-  return (
-    <Placeholder title={rooms.missing}>
-      <Note>{rooms.missingHint}</Note>
-      <Link to={HOME}>{rooms.goHome}</Link>
-    </Placeholder>
+    <Loaded from={{ data: transcript, error, mutate: retry }}>
+      {(transcript) => <TranscriptView transcript={transcript} />}
+    </Loaded>
   );
 }

@@ -1,25 +1,18 @@
+import { Plus } from "lucide-react";
+import { Button, LinkButton } from "../components/Button";
 import { Note } from "../components/Note";
 import { Placeholder } from "../components/Placeholder";
-import { Snippet } from "../components/Snippet";
+import { newAgentPath } from "../paths";
+import { say } from "../store/outbox";
 import { useAgents } from "../store/status";
 import { useTaskStatus } from "../store/tasks";
 import { useTexts } from "../texts";
-
-const ADD_AGENT = "agw agent add coder --type opencode --endpoint http://127.0.0.1:4096 --master";
 
 export function EmptyRoom({ roomId }: { roomId: string }) {
   const { chat } = useTexts();
   const agents = useAgents();
   const isTask = useTaskStatus(roomId) !== undefined;
   const master = agents.find(({ is_master }) => is_master);
-  if (agents.length === 0) {
-    return (
-      <Placeholder title={chat.noAgents}>
-        <Note>{chat.noAgentsHint}</Note>
-        <Snippet>{ADD_AGENT}</Snippet>
-      </Placeholder>
-    );
-  }
   if (isTask && master) {
     return (
       <Placeholder title={chat.emptyTask}>
@@ -32,6 +25,24 @@ export function EmptyRoom({ roomId }: { roomId: string }) {
     <Placeholder title={chat.empty}>
       <Note>{chat.emptyHint}</Note>
       {master && <Note>{chat.masterHint(master.name)}</Note>}
+      {master && (
+        <Button look="outlined" onClick={() => say(roomId, chat.hello(master.name))}>
+          {chat.sayHello}
+        </Button>
+      )}
+    </Placeholder>
+  );
+}
+
+export function NoAgents() {
+  const { agents } = useTexts();
+  return (
+    <Placeholder title={agents.none}>
+      <Note>{agents.noneHint}</Note>
+      <LinkButton look="primary" to={newAgentPath()}>
+        <Plus />
+        {agents.addFirst}
+      </LinkButton>
     </Placeholder>
   );
 }

@@ -1,25 +1,27 @@
 import { Fragment, memo } from "react";
 import type { Message, Question } from "../api/types";
+import { CopyButton } from "../components/CopyButton";
 import { Markdown } from "../components/Markdown";
 import { Tag } from "../components/Tag";
-import type { Outgoing } from "../store/state";
+import { type Outgoing, useGateway } from "../store/state";
 import type { Transcript } from "../store/transcript";
 import type { Steps } from "../store/turn";
 import { useTexts } from "../texts";
-import { ApprovalButtons } from "./ApprovalButtons";
 import { Attachments } from "./Attachments";
 import { Bubble } from "./Bubble";
 import { ChangedFiles } from "./ChangedFiles";
 import styles from "./Messages.module.css";
+import { OpenQuestion } from "./OpenQuestion";
 import { TurnSteps } from "./TurnSteps";
 
 const ADMIN = { role: "user", sender: "admin" } as const;
 
 const dayOf = (message?: Message) => message && new Date(message.created_at).toDateString();
 
-type Props = Pick<Transcript, "messages" | "steps" | "questions">;
+type Props = Pick<Transcript, "messages" | "steps">;
 
-export const Messages = memo(function Messages({ messages, steps, questions }: Props) {
+export const Messages = memo(function Messages({ messages, steps }: Props) {
+  const questions = useGateway(({ questions }) => questions);
   const { locale } = useTexts();
   return messages.map((message, index) => (
     <Fragment key={message.id}>
@@ -31,7 +33,7 @@ export const Messages = memo(function Messages({ messages, steps, questions }: P
       <StoredMessage
         message={message}
         steps={steps[message.id]}
-        approval={questions.find(({ kind, notice_id }) => kind === "approval" && notice_id === message.id)}
+        question={questions.find(({ notice_id }) => notice_id === message.id)}
       />
     </Fragment>
   ));
@@ -41,27 +43,28 @@ interface StoredProps {
   message: Message;
   steps?: Steps;
   /** The one that this message shows, while it is open. */
-  approval?: Question;
+  question?: Question;
 }
 
-const StoredMessage = memo(function StoredMessage({ message, steps, approval }: StoredProps) {
+const StoredMessage = memo(function StoredMessage({ message, steps, question }: StoredProps) {
   const { locale, chat } = useTexts();
   const moment = new Date(message.created_at);
+  const text = <Markdown text={message.content} />;
   const caption = (
     <>
       <time dateTime={message.created_at} title={moment.toLocaleString(locale)}>
         {moment.toLocaleTimeString(locale, { timeStyle: "short" })}
       </time>
+      <CopyButton text={message.content} className={styles.copy} />
       {message.ignored && <Tag>{chat.ignored}</Tag>}
     </>
   );
   return (
     <Bubble from={message} caption={caption}>
       {steps && <TurnSteps steps={steps} />}
-      <Markdown text={message.content} />
+      {question ? <OpenQuestion question={question}>{text}</OpenQuestion> : text}
       <Attachments files={message.files} />
       {message.changes && <ChangedFiles roomId={message.task_id} listing={message.changes} />}
-      {approval && <ApprovalButtons approval={approval} />}
     </Bubble>
   );
 });
@@ -71,6 +74,7 @@ export function OutgoingMessage({ message }: { message: Outgoing }) {
   return (
     <Bubble from={ADMIN} caption={chat.sending} busy>
       <Markdown text={message.content} />
+      <Attachments files={message.files} />
     </Bubble>
   );
 }

@@ -1,25 +1,19 @@
 import { Square } from "lucide-react";
-import { memo, useDeferredValue } from "react";
+import { memo } from "react";
 import { Button } from "../components/Button";
-import { Markdown } from "../components/Markdown";
 import { say } from "../store/outbox";
 import type { Turn } from "../store/turn";
 import { useTexts } from "../texts";
 import { Bubble } from "./Bubble";
+import { StreamingText } from "./StreamingText";
 import styles from "./TurnPreview.module.css";
 import { TurnSteps } from "./TurnSteps";
 
 export const TurnPreview = memo(function TurnPreview({ roomId, turn }: { roomId: string; turn: Turn }) {
   const { chat } = useTexts();
-  // Parsing Markdown for each delta gives way to typing.
-  const answer = useDeferredValue(turn.answer.text);
   const caption = (
     <>
-      {turn.position === null ? (
-        <span className={styles.working}>{chat.working}</span>
-      ) : (
-        chat.queued(turn.position)
-      )}
+      {turn.position === null ? <Working /> : chat.queued(turn.position)}
       <Button
         className={styles.stop}
         aria-label={chat.stopAgent(turn.agent)}
@@ -33,7 +27,11 @@ export const TurnPreview = memo(function TurnPreview({ roomId, turn }: { roomId:
   return (
     <Bubble from={{ role: "agent", sender: turn.agent }} caption={caption} busy>
       <TurnSteps steps={turn.steps} />
-      <Markdown text={answer} />
+      <StreamingText text={turn.answer.text} />
     </Bubble>
   );
 });
+
+export function Working() {
+  return <span className={styles.working}>{useTexts().chat.working}</span>;
+}

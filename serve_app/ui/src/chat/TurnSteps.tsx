@@ -1,13 +1,16 @@
 import { Check, CircleDashed, X } from "lucide-react";
 import type { ToolStep } from "../api/types";
 import { Fold } from "../components/Fold";
-import type { Steps } from "../store/turn";
 import { useTexts } from "../texts";
 import styles from "./TurnSteps.module.css";
 
 const ICONS = { running: CircleDashed, completed: Check, failed: X };
 
-export function TurnSteps({ steps: { reasoning, tools } }: { steps: Steps }) {
+export function TurnSteps({
+  steps: { reasoning, tools },
+}: {
+  steps: { reasoning: { text: string }; tools: ToolStep[] };
+}) {
   const { chat } = useTexts();
   const running = tools.findLast(({ state }) => state === "running");
   return (

@@ -1,5 +1,5 @@
 import { useEffect, useState } from "react";
-import { followRoom } from "../store/rooms";
+import { followRoom, leaveRoom } from "../store/rooms";
 import { useGateway } from "../store/state";
 
 /** Follows the room whenever there is a socket. */
@@ -15,6 +15,8 @@ export function useTranscript(roomId: string) {
     followRoom(roomId, stop.signal).catch((error) => stop.signal.aborted || setError(error));
     return () => stop.abort();
   }, [roomId, isRunning, error]);
+
+  useEffect(() => () => leaveRoom(roomId), [roomId]);
 
   return { transcript, error, retry: () => setError(undefined) };
 }

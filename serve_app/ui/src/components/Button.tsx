@@ -1,8 +1,10 @@
 import type { LucideIcon } from "lucide-react";
-import type { ComponentProps } from "react";
+import type { ComponentProps, ReactNode } from "react";
+import { Link } from "wouter";
 import styles from "./Button.module.css";
 
-type Props = ComponentProps<"button"> & { look?: "quiet" | "outlined" | "primary" };
+type Look = "quiet" | "outlined" | "primary" | "danger";
+type Props = ComponentProps<"button"> & { look?: Look };
 
 export function Button({ look = "quiet", className = "", ...props }: Props) {
   return <button type="button" className={`${styles.button} ${className}`} data-look={look} {...props} />;
@@ -14,4 +16,15 @@ export function IconButton({ icon: Icon, label, ...props }: Props & { icon: Luci
       <Icon />
     </Button>
   );
+}
+
+export function LinkButton({
+  look = "outlined",
+  ...props
+}: {
+  to: string;
+  look?: Look;
+  children: ReactNode;
+}) {
+  return <Link className={styles.button} data-look={look} {...props} />;
 }

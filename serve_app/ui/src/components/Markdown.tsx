@@ -1,19 +1,21 @@
 /** What people and agents write. It becomes React elements and never HTML, so any HTML in it stays text. */
 
 import { ImageIcon } from "lucide-react";
-import { Component, memo, type ReactNode } from "react";
-import ReactMarkdown, { type Components } from "react-markdown";
+import { memo, type ReactNode } from "react";
+import ReactMarkdown, { type Components, type ExtraProps } from "react-markdown";
 import remarkBreaks from "remark-breaks";
 import remarkCjkFriendly from "remark-cjk-friendly";
 import remarkGfm from "remark-gfm";
 import { useTexts } from "../texts";
+import { Code } from "./Code";
+import { Fallible } from "./Fallible";
 import styles from "./Markdown.module.css";
 
 /** Parsing more would freeze the page. */
 const MOST_CHARACTERS = 50_000;
 const LINKABLE = /^(https?:\/\/|mailto:)/i;
 const PLUGINS = [remarkGfm, remarkBreaks, remarkCjkFriendly];
-const COMPONENTS: Components = { a: Link, img: ImageLink };
+const COMPONENTS: Components = { a: Link, img: ImageLink, pre: CodeBlock, table: Table, input: Checkbox };
 
 export const Markdown = memo(function Markdown({ text }: { text: string }) {
   const plain = <p className={styles.plain}>{text}</p>;
@@ -22,11 +24,12 @@ export const Markdown = memo(function Markdown({ text }: { text: string }) {
       {text.length > MOST_CHARACTERS ? (
         plain
       ) : (
-        <IfParsed otherwise={plain}>
+        // Thousands of nested quotes overflow the parser's stack.
+        <Fallible otherwise={plain}>
           <ReactMarkdown remarkPlugins={PLUGINS} components={COMPONENTS}>
             {text}
           </ReactMarkdown>
-        </IfParsed>
+        </Fallible>
       )}
     </div>
   );
@@ -52,15 +55,20 @@ function ImageLink({ src, alt }: { src?: string; alt?: string }) {
   );
 }
 
-/** Thousands of nested quotes overflow the parser's stack, which must not take the room with it. */
-class IfParsed extends Component<{ children: ReactNode; otherwise: ReactNode }> {
-  state = { failed: false };
+function CodeBlock({ node }: ExtraProps) {
+  const [code] = node?.children ?? [];
+  if (code?.type !== "element") return null;
+  const text = code.children.map((child) => (child.type === "text" ? child.value : "")).join("");
+  const language = /^language-(.+)/.exec(String(code.properties.className))?.[1];
+  return <Code text={text.replace(/\n$/, "")} language={language?.toLowerCase()} />;
+}
 
-  static getDerivedStateFromError() {
-    return { failed: true };
-  }
+function Table({ children }: { children?: ReactNode }) {
+  // biome-ignore lint/a11y/noNoninteractiveTabindex: the keys must be able to scroll it.
+  return <table tabIndex={0}>{children}</table>;
+}
 
-  render() {
-    return this.state.failed ? this.props.otherwise : this.props.children;
-  }
+function Checkbox({ checked }: { checked?: boolean }) {
+  const { chat } = useTexts();
+  return <input type="checkbox" disabled checked={checked} aria-label={chat.done} />;
 }

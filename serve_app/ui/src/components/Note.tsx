@@ -3,12 +3,12 @@ import { useTexts } from "../texts";
 import styles from "./Note.module.css";
 
 /** A line of small print, in which `backticks` mark what to type. */
-export function Note({ children, tone }: { children: string; tone?: "waiting" | "bad" }) {
+export function Note({ children, tone }: { children: string; tone?: "good" | "waiting" | "bad" }) {
   return (
     <p className={styles.note} data-tone={tone} role={tone === "bad" ? "alert" : undefined}>
       {children
         .split(/(`[^`]+`)/)
-        .map((part) => (part.startsWith("`") ? <code key={part}>{part.slice(1, -1)}</code> : part))}
+        .map((part, index) => (index % 2 ? <code key={index}>{part.slice(1, -1)}</code> : part))}
     </p>
   );
 }

@@ -1,49 +1,26 @@
+import { Link } from "wouter";
 import type { Agent } from "../api/types";
 import { Avatar } from "../components/Avatar";
-import { Note } from "../components/Note";
 import { StateLabel } from "../components/StateLabel";
 import { Tag } from "../components/Tag";
+import { agentPath } from "../paths";
 import { useTexts } from "../texts";
-import { Remark, Row, Section } from "./Section";
+import { closeDrawer } from "./drawer";
+import { Row, Section } from "./Section";
+import styles from "./Section.module.css";
 
 export function AgentList({ agents }: { agents: Agent[] }) {
   const texts = useTexts();
   return (
-    <Section title={texts.agents.title}>
-      {agents.map((agent) => (
-        <AgentRow key={agent.name} agent={agent} />
+    <Section title={texts.agents.team}>
+      {agents.map(({ name, description, is_master, status }) => (
+        <Link key={name} to={agentPath(name)} className={styles.link} onClick={closeDrawer}>
+          <Row icon={<Avatar name={name} isAgent small />} name={name} hint={status.detail || description}>
+            {is_master && <Tag>{texts.agents.master}</Tag>}
+            <StateLabel state={status.state}>{texts.agents.states[status.state]}</StateLabel>
+          </Row>
+        </Link>
       ))}
-      {agents.length === 0 && (
-        <Remark>
-          <Note>{texts.agents.none}</Note>
-        </Remark>
-      )}
     </Section>
-  );
-}
-
-function AgentRow({ agent: { name, description, is_master, status } }: { agent: Agent }) {
-  const texts = useTexts();
-  const gaps = [
-    status.guardian?.guarded === false && texts.agents.unguarded,
-    status.guardian?.can_undo === false && texts.agents.noUndo,
-  ].filter(Boolean);
-  return (
-    <>
-      <Row icon={<Avatar name={name} isAgent small />} name={name} hint={description}>
-        {is_master && <Tag>{texts.agents.master}</Tag>}
-        <StateLabel state={status.state}>{texts.agents.states[status.state]}</StateLabel>
-      </Row>
-      {status.state === "online" && gaps.length > 0 && (
-        <Remark>
-          <Note tone="waiting">{gaps.join(" ")}</Note>
-        </Remark>
-      )}
-      {status.state === "offline" && status.detail && (
-        <Remark>
-          <Note>{status.detail}</Note>
-        </Remark>
-      )}
-    </>
   );
 }

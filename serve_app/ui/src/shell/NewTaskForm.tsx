@@ -1,6 +1,7 @@
 import { type FormEvent, useState } from "react";
 import { useLocation } from "wouter";
 import { Button } from "../components/Button";
+import { isComposing } from "../components/keys";
 import { Failure } from "../components/Note";
 import { useAction } from "../components/useAction";
 import { roomPath } from "../paths";
@@ -31,7 +32,7 @@ export function NewTaskForm({ onClose }: { onClose: () => void }) {
           placeholder={texts.rooms.taskName}
           value={name}
           onChange={({ target }) => setName(target.value)}
-          onKeyDown={({ key, nativeEvent }) => key === "Escape" && !nativeEvent.isComposing && onClose()}
+          onKeyDown={(event) => event.key === "Escape" && !isComposing(event) && onClose()}
         />
         <Button type="submit" look="primary" disabled={creation.busy || !name.trim()}>
           {texts.rooms.create}

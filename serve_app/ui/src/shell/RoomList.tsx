@@ -3,25 +3,30 @@ import { useRef, useState } from "react";
 import type { Room } from "../api/types";
 import { IconButton } from "../components/Button";
 import { Note } from "../components/Note";
+import { Tag } from "../components/Tag";
 import { TaskStatusLabel } from "../components/TaskStatusLabel";
 import { roomPath } from "../paths";
+import { useGateway } from "../store/state";
 import { roomName, useTexts } from "../texts";
 import { NewTaskForm } from "./NewTaskForm";
 import { LinkRow, Remark, Section } from "./Section";
 
-const ICONS = { default: <Hash />, chat: <MessageCircle />, topic: <MessagesSquare />, task: <ListTodo /> };
+export const ROOM_ICONS = {
+  default: <Hash />,
+  chat: <MessageCircle />,
+  topic: <MessagesSquare />,
+  task: <ListTodo />,
+};
 
 export function RoomList({ rooms }: { rooms: Room[] }) {
   const texts = useTexts();
   const { default: group, chat, topic, task } = Object.groupBy(rooms, ({ kind }) => kind);
   return (
     <nav aria-label={texts.rooms.title}>
-      <RoomLinks rooms={group} />
-      {chat && (
-        <Section title={texts.rooms.chats}>
-          <RoomLinks rooms={chat} />
-        </Section>
-      )}
+      <Section title={texts.rooms.chats}>
+        <RoomLinks rooms={group} />
+        <RoomLinks rooms={chat} />
+      </Section>
       {topic && (
         <Section title={texts.rooms.topics}>
           <RoomLinks rooms={topic} />
@@ -65,10 +70,22 @@ function Tasks({ tasks }: { tasks?: Room[] }) {
 }
 
 function RoomLinks({ rooms = [] }: { rooms?: Room[] }) {
+  return rooms.map((room) => <RoomLink key={room.id} room={room} />);
+}
+
+function RoomLink({ room }: { room: Room }) {
   const texts = useTexts();
-  return rooms.map((room) => (
-    <LinkRow key={room.id} to={roomPath(room.id)} icon={ICONS[room.kind]} name={roomName(room, texts)}>
-      {room.kind === "task" && <TaskStatusLabel taskId={room.id} />}
+  const isUnread = useGateway(({ unread }) => unread.includes(room.id));
+  const asks = useGateway(({ questions }) => questions.some(({ task_id }) => task_id === room.id));
+  return (
+    <LinkRow
+      to={roomPath(room.id)}
+      icon={ROOM_ICONS[room.kind]}
+      name={roomName(room, texts)}
+      isUnread={isUnread}
+    >
+      {isUnread && !asks && <Tag>{texts.rooms.unread}</Tag>}
+      {asks ? <Tag tone="waiting">{texts.rooms.asks}</Tag> : <TaskStatusLabel taskId={room.id} />}
     </LinkRow>
-  ));
+  );
 }

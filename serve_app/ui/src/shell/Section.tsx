@@ -2,6 +2,7 @@
 
 import type { ReactNode } from "react";
 import { Link, useLocation } from "wouter";
+import { isWithin } from "../paths";
 import { closeDrawer } from "./drawer";
 import styles from "./Section.module.css";
 
@@ -27,14 +28,17 @@ interface RowProps {
   icon: ReactNode;
   name: string;
   hint?: string;
+  isUnread?: boolean;
   children?: ReactNode;
 }
 
-export function Row({ icon, name, hint, children }: RowProps) {
+export function Row({ icon, name, hint, isUnread, children }: RowProps) {
   return (
     <div className={styles.row} title={hint || name}>
       {icon}
-      <span className={styles.name}>{name}</span>
+      <span className={styles.name} data-unread={isUnread}>
+        {name}
+      </span>
       {children}
     </div>
   );
@@ -43,7 +47,12 @@ export function Row({ icon, name, hint, children }: RowProps) {
 export function LinkRow({ to, ...row }: RowProps & { to: string }) {
   const [location] = useLocation();
   return (
-    <Link to={to} className={styles.link} aria-current={location === to && "page"} onClick={closeDrawer}>
+    <Link
+      to={to}
+      className={styles.link}
+      aria-current={isWithin(location, to) && "page"}
+      onClick={closeDrawer}
+    >
       <Row {...row} />
     </Link>
   );

@@ -1,7 +1,8 @@
-import { type ReactNode, useEffect, useRef } from "react";
+import { type ReactNode, useEffect, useRef, useState } from "react";
 import { Button } from "../components/Button";
 import { stayInSync } from "../store/sync";
 import { useTexts } from "../texts";
+import { JumpDialog } from "./Jump";
 import styles from "./Shell.module.css";
 import { Sidebar } from "./Sidebar";
 
@@ -9,16 +10,18 @@ import { Sidebar } from "./Sidebar";
 export function Shell({ children }: { children: ReactNode }) {
   const texts = useTexts();
   const view = useRef<HTMLElement>(null);
+  const [isJumping, setIsJumping] = useState(false);
   useEffect(stayInSync, []);
   return (
     <div className={styles.shell}>
       <Button look="primary" className={styles.skip} onClick={() => view.current?.focus()}>
-        {texts.rooms.skip}
+        {texts.views.skip}
       </Button>
-      <Sidebar />
+      <Sidebar onJump={() => setIsJumping(true)} />
       <main ref={view} tabIndex={-1} className={styles.view}>
         {children}
       </main>
+      {isJumping && <JumpDialog onClose={() => setIsJumping(false)} />}
     </div>
   );
 }

@@ -7,12 +7,13 @@ import { useAction } from "../components/useAction";
 import { forgetEverything, useGateway } from "../store/state";
 import { useTexts } from "../texts";
 import { AgentList } from "./AgentList";
-import { ChannelList } from "./ChannelList";
 import { SIDEBAR_ID } from "./drawer";
+import { JumpButton } from "./Jump";
+import { Navigation } from "./Navigation";
 import { RoomList } from "./RoomList";
 import styles from "./Sidebar.module.css";
 
-export function Sidebar() {
+export function Sidebar({ onJump }: { onJump: () => void }) {
   const texts = useTexts();
   const status = useGateway(({ status }) => status);
   const rooms = useGateway(({ rooms }) => rooms);
@@ -21,12 +22,13 @@ export function Sidebar() {
     <aside id={SIDEBAR_ID} popover="auto" className={styles.sidebar}>
       <div className={styles.brand}>
         <img src="/favicon.svg" alt="" width={22} height={22} />
-        {status?.name ?? "AGW"}
+        <bdi>{status?.name ?? "AGW"}</bdi>
+        <JumpButton onClick={onJump} />
       </div>
       <div className={styles.lists}>
+        <Navigation />
         {rooms && <RoomList rooms={rooms} />}
-        {status && <AgentList agents={status.agents} />}
-        {status && <ChannelList channels={status.channels} />}
+        {!!status?.agents.length && <AgentList agents={status.agents} />}
       </div>
       <footer className={styles.footer}>
         <Preferences />

@@ -4,6 +4,8 @@ import { answerOf, api } from "../api/client";
 import type { Card } from "../api/types";
 import { useGateway } from "./state";
 
+export type CardFields = Pick<Card, "agent" | "brief" | "depends_on">;
+
 const NO_CARDS: Card[] = [];
 
 export const useBoard = (taskId: string) =>
@@ -12,6 +14,17 @@ export const useBoard = (taskId: string) =>
 export async function fetchWholeCard(task_id: string, number: number) {
   const board = await answerOf(api.GET("/api/tasks/{task_id}/board", { params: { path: { task_id } } }));
   return board.find(({ id }) => id === number);
+}
+
+export function addCard(task_id: string, body: CardFields) {
+  return answerOf(api.POST("/api/tasks/{task_id}/cards", { params: { path: { task_id } }, body }));
+}
+
+/** Saving a card as it was must not have its work done again. */
+export async function editCard(task_id: string, card: Card, body: CardFields) {
+  if (JSON.stringify({ ...card, ...body }) === JSON.stringify(card)) return;
+  const params = { path: { task_id, number: card.id } };
+  await answerOf(api.PUT("/api/tasks/{task_id}/cards/{number}", { params, body }));
 }
 
 export function cancelCard(task_id: string, number: number) {

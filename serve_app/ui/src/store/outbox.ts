@@ -2,28 +2,30 @@
 
 import { nanoid } from "nanoid";
 import { send } from "../api/socket";
-import type { ChatAck } from "../api/types";
+import type { ChatAck, StoredFile } from "../api/types";
 import { currentTexts } from "../texts";
-import { type Draft, type Outgoing, useGateway } from "./state";
+import { changeDraft, type Draft, NO_DRAFT, type Outgoing, useGateway } from "./state";
 import { lastMessageId } from "./transcript";
 
 /** No setting allows more. Far above it the gateway hangs up, and the message would be sent without end. */
 const MOST_CHARACTERS = 1_000_000;
 
-export function setDraft(roomId: string, draft: Draft) {
-  useGateway.setState(({ drafts }) => ({ drafts: { ...drafts, [roomId]: draft } }));
-}
+export const isReady = ({ text, uploads }: Draft) =>
+  (text.trim() !== "" || uploads.length > 0) && uploads.every(({ stored }) => stored);
 
-export function sendDraft(roomId: string, { text, refused }: Draft) {
-  const content = text.trim().toWellFormed();
-  if (!content) return;
-  setDraft(roomId, { text: "" });
+export function sendDraft(roomId: string, draft: Draft) {
+  if (!isReady(draft)) return;
+  const content = draft.text.trim().toWellFormed();
+  const files = draft.uploads.flatMap(({ stored }) => stored ?? []);
+  changeDraft(roomId, () => ({ ...NO_DRAFT, refused: undefined }));
   // A refusal may be a time-out after which the message was stored all the same.
-  say(roomId, content, refused?.message.content === content ? refused.message.clientId : undefined);
+  const refused = draft.refused?.message;
+  const isRepeat = JSON.stringify([refused?.content, refused?.files]) === JSON.stringify([content, files]);
+  say(roomId, content, files, isRepeat ? refused?.clientId : undefined);
 }
 
-export function say(roomId: string, content: string, clientId = nanoid()) {
-  const message = { clientId, roomId, content };
+export function say(roomId: string, content: string, files: StoredFile[] = [], clientId = nanoid()) {
+  const message = { clientId, roomId, content, files };
   if (content.length > MOST_CHARACTERS) return returnToDraft(message, currentTexts().composer.tooLong);
   useGateway.setState(({ outbox }) => ({ outbox: [...outbox, message] }));
   transmit(message);
@@ -56,12 +58,15 @@ export function dropDelivered() {
   useGateway.setState({ outbox: outbox.filter((message) => !isDelivered(message)) });
 }
 
-function transmit({ clientId, roomId, content }: Outgoing) {
-  send({ type: "chat", client_id: clientId, task_id: roomId, content, files: [] });
+function transmit({ clientId, roomId, content, files }: Outgoing) {
+  send({ type: "chat", client_id: clientId, task_id: roomId, content, files });
 }
 
 function returnToDraft(message: Outgoing, reason: string) {
-  const typedSince = useGateway.getState().drafts[message.roomId]?.text;
-  const text = typedSince ? `${message.content}\n${typedSince}` : message.content;
-  setDraft(message.roomId, { text, refused: { message, reason } });
+  const returned = message.files.map((stored) => ({ key: nanoid(), name: stored.name, share: 1, stored }));
+  changeDraft(message.roomId, ({ text, uploads }) => ({
+    text: text ? `${message.content}\n${text}` : message.content,
+    uploads: [...returned, ...uploads],
+    refused: { message, reason },
+  }));
 }

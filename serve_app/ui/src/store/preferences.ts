@@ -7,6 +7,9 @@ interface Preferences {
   theme: "dark" | "light";
   language: "en" | "zh";
   isBoardFolded: boolean;
+  boardLayout: "columns" | "graph";
+  /** In pixels, by task id. */
+  boardHeights: Record<string, number | undefined>;
 }
 
 export const usePreferences = create(
@@ -15,6 +18,8 @@ export const usePreferences = create(
       theme: "dark",
       language: navigator.language.startsWith("zh") ? "zh" : "en",
       isBoardFolded: false,
+      boardLayout: "columns",
+      boardHeights: {},
     }),
     { name: "agw.preferences" },
   ),

@@ -25,6 +25,12 @@ export function removeRoom(room: Room) {
   useGateway.setState(({ rooms }) => ({ rooms: rooms?.filter(({ id }) => id !== room.id) }));
 }
 
+export function setUnread(roomId: string, isUnread: boolean) {
+  const { unread } = useGateway.getState();
+  if (unread.includes(roomId) === isUnread) return;
+  useGateway.setState({ unread: isUnread ? [...unread, roomId] : unread.filter((id) => id !== roomId) });
+}
+
 /** Follows a room from its last known message on, until `stop`. Each new socket needs a new call. */
 export async function followRoom(roomId: string, stop: AbortSignal) {
   let { transcript } = useGateway.getState();
@@ -36,6 +42,11 @@ export async function followRoom(roomId: string, stop: AbortSignal) {
   }
   send({ type: "subscribe", task_id: roomId, after: lastMessageId(transcript) });
   stop.addEventListener("abort", () => send({ type: "unsubscribe", task_id: roomId }));
+}
+
+/** Coming back then costs one page, however much was said meanwhile. */
+export function leaveRoom(roomId: string) {
+  if (useGateway.getState().transcript?.roomId === roomId) useGateway.setState({ transcript: undefined });
 }
 
 export async function loadOlder({ roomId, messages }: Transcript) {

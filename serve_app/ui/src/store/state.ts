@@ -2,7 +2,7 @@
 
 import { create } from "zustand";
 import type { Connection } from "../api/socket";
-import type { Room, Status, Task } from "../api/types";
+import type { Question, Room, Status, StoredFile, Task } from "../api/types";
 import type { Transcript } from "./transcript";
 
 /** A message that was written here, until it shows in the transcript. */
@@ -10,12 +10,23 @@ export interface Outgoing {
   clientId: string;
   roomId: string;
   content: string;
+  files: StoredFile[];
   /** Known once the gateway has acknowledged it. */
   messageId?: number;
 }
 
+export interface Upload {
+  key: string;
+  name: string;
+  /** How much of it has been sent, from 0 to 1. */
+  share: number;
+  stored?: StoredFile;
+  problem?: string;
+}
+
 export interface Draft {
   text: string;
+  uploads: Upload[];
   refused?: { message: Outgoing; reason: string };
 }
 
@@ -25,6 +36,10 @@ interface State {
   rooms?: Room[];
   /** By task id. */
   taskStatus: Record<string, Task["status"]>;
+  /** Those of all rooms that wait for a person. */
+  questions: Question[];
+  /** The rooms that were written in while another view was open. */
+  unread: string[];
   /** Of the room that is open. */
   transcript?: Transcript;
   outbox: Outgoing[];
@@ -35,9 +50,20 @@ interface State {
 export const useGateway = create<State>(() => ({
   connection: "connecting",
   taskStatus: {},
+  questions: [],
+  unread: [],
   outbox: [],
   drafts: {},
 }));
+
+export const NO_DRAFT: Draft = { text: "", uploads: [] };
+
+export function changeDraft(roomId: string, change: (draft: Draft) => Partial<Draft>) {
+  useGateway.setState(({ drafts }) => {
+    const draft = drafts[roomId] ?? NO_DRAFT;
+    return { drafts: { ...drafts, [roomId]: { ...draft, ...change(draft) } } };
+  });
+}
 
 export function forgetEverything() {
   useGateway.setState(useGateway.getInitialState(), true);

@@ -1,14 +1,15 @@
 /** Keeps the store in step with the gateway. */
 
-import { stayConnected } from "../api/socket";
+import { send, stayConnected } from "../api/socket";
 import type { ServerFrame } from "../api/types";
 import { acknowledge, dropDelivered, sendUnacknowledged } from "./outbox";
-import { changeTranscript, loadRooms, putRoom, removeRoom } from "./rooms";
+import { loadQuestions, noteQuestion, setQuestionsOf } from "./questions";
+import { changeTranscript, loadRooms, putRoom, removeRoom, setUnread } from "./rooms";
 import { useGateway } from "./state";
 import { loadStatus } from "./status";
 import { noteSent, noteSwitch } from "./switching";
 import { loadTasks, noteTasks } from "./tasks";
-import { withBoard, withMessage, withOpenTurns, withQuestion, withTurnEvent } from "./transcript";
+import { withBoard, withChangedMessage, withMessage, withOpenTurns, withTurnEvent } from "./transcript";
 
 /** Goes on until the function that it returns is called. */
 export function stayInSync() {
@@ -23,21 +24,26 @@ export function stayInSync() {
 async function onOpen() {
   // Before any room is followed, so that a message is acknowledged before it shows in the transcript.
   sendUnacknowledged();
-  await Promise.all([loadStatus(), loadRooms(), loadTasks()]);
+  send({ type: "watch" });
+  await Promise.all([loadStatus(), loadRooms(), loadTasks(), loadQuestions()]);
 }
 
 function onFrame(frame: ServerFrame) {
   switch (frame.type) {
     case "subscribed":
+      setUnread(frame.task_id, false);
+      setQuestionsOf(frame.task_id, frame.questions);
       return changeTranscript(frame.task_id, (transcript) =>
-        withBoard(withOpenTurns({ ...transcript, questions: frame.questions }, frame.turns), frame.board),
+        withBoard(withOpenTurns(transcript, frame.turns), frame.board),
       );
     case "board":
       return changeTranscript(frame.task_id, (transcript) => withBoard(transcript, frame.data));
     case "question":
-      return changeTranscript(frame.data.task_id, (transcript) =>
-        withQuestion(transcript, frame.data, frame.action === "new"),
-      );
+      return noteQuestion(frame.data, frame.action === "new");
+    case "unread":
+      return setUnread(frame.task_id, true);
+    case "log_changed":
+      return changeTranscript(frame.data.task_id, (transcript) => withChangedMessage(transcript, frame.data));
     case "agent_event":
       return changeTranscript(frame.data.task_id, (transcript) => withTurnEvent(transcript, frame.data));
     case "log":

@@ -1,6 +1,6 @@
 /** A room's messages, open turns and board, as plain functions over values. */
 
-import type { Card, Message, OpenTurn, Question, TurnEvent } from "../api/types";
+import type { Card, Message, OpenTurn, TurnEvent } from "../api/types";
 import { advance, resumeTurn, type Steps, type Turn } from "./turn";
 
 interface Page {
@@ -12,14 +12,12 @@ export interface Transcript extends Page {
   roomId: string;
   turns: Turn[];
   board: Card[];
-  /** Those that wait for a person. */
-  questions: Question[];
   /** By message id. The gateway stores no steps, so only answers that were watched have them. */
   steps: Record<number, Steps>;
 }
 
 export function emptyTranscript(roomId: string): Transcript {
-  return { roomId, messages: [], hasOlder: false, turns: [], board: [], questions: [], steps: {} };
+  return { roomId, messages: [], hasOlder: false, turns: [], board: [], steps: {} };
 }
 
 export function lastMessageId({ messages }: Transcript) {
@@ -51,9 +49,17 @@ export function withBoard(transcript: Transcript, board: Card[]): Transcript {
   return { ...transcript, board };
 }
 
-export function withQuestion(transcript: Transcript, question: Question, isOpen: boolean): Transcript {
-  const others = transcript.questions.filter(({ request_id }) => request_id !== question.request_id);
-  return { ...transcript, questions: isOpen ? [...others, question] : others };
+export function withChangedMessage(transcript: Transcript, changed: Message): Transcript {
+  return {
+    ...transcript,
+    messages: transcript.messages.map((old) => (old.id === changed.id ? changed : old)),
+  };
+}
+
+export function withOnlyNewest(transcript: Transcript, count: number): Transcript {
+  const messages = transcript.messages.slice(-count);
+  const steps = Object.entries(transcript.steps).filter(([id]) => Number(id) >= (messages[0]?.id ?? 0));
+  return { ...transcript, messages, steps: Object.fromEntries(steps), hasOlder: true };
 }
 
 export function withTurnEvent(transcript: Transcript, event: TurnEvent): Transcript {

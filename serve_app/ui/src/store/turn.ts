@@ -43,7 +43,7 @@ export function advance(turn: Turn | undefined, event: TurnEvent): Turn | undefi
     case "reasoning":
       return turn && { ...turn, steps: { ...turn.steps, reasoning: grow(turn.steps.reasoning, event) } };
     case "tool":
-      return turn && { ...turn, steps: { ...turn.steps, tools: withTool(turn.steps.tools, event) } };
+      return turn && { ...turn, steps: { ...turn.steps, tools: withTool(turn.steps.tools, event.tool) } };
     case "ended":
       return undefined;
   }
@@ -59,7 +59,7 @@ function grow(sofar: GrowingText, { text, offset }: TurnEvent): GrowingText {
   return { text: sofar.text + text, codePoints: offset + [...text].length };
 }
 
-function withTool(tools: ToolStep[], { tool }: TurnEvent) {
+export function withTool(tools: ToolStep[], tool: ToolStep | null) {
   if (!tool) return tools;
   const index = tools.findIndex(({ call_id }) => call_id === tool.call_id);
   return index < 0 ? [...tools, tool] : tools.with(index, tool);

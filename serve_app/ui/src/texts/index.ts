@@ -11,5 +11,12 @@ export const useTexts = () => TEXTS[usePreferences(({ language }) => language)];
 
 export const currentTexts = () => TEXTS[usePreferences.getState().language];
 
+/** Makes the hook for texts that load with their own view. */
+export function textsIn<T>(en: T, zh: NoInfer<T>) {
+  return function useOwnTexts() {
+    return { en, zh }[usePreferences(({ language }) => language)];
+  };
+}
+
 export const roomName = (room: Room, texts: Texts) =>
   room.kind === "default" ? texts.rooms.defaultName : room.name;

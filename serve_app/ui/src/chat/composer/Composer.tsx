@@ -1,30 +1,32 @@
 import { ArrowUp } from "lucide-react";
-import { type KeyboardEvent, useRef, useState } from "react";
+import { type ClipboardEvent, type KeyboardEvent, useRef, useState } from "react";
 import type { Room } from "../../api/types";
 import { IconButton } from "../../components/Button";
+import { isComposing, isSendKey } from "../../components/keys";
 import { Note } from "../../components/Note";
-import { sendDraft, setDraft } from "../../store/outbox";
-import { type Draft, useGateway } from "../../store/state";
+import { isReady, sendDraft } from "../../store/outbox";
+import { changeDraft, NO_DRAFT, useGateway } from "../../store/state";
+import { attach } from "../../store/uploads";
 import { useTexts } from "../../texts";
+import { AttachButton } from "./AttachButton";
 import styles from "./Composer.module.css";
 import { idOf, SUGGESTIONS_ID, Suggestions } from "./Suggestions";
 import type { Suggestion } from "./suggest";
+import { Uploads } from "./Uploads";
 import { useCompletion } from "./useCompletion";
-
-const NO_DRAFT: Draft = { text: "" };
-/** Safari ends a composition before the key that ended it arrives, and marks that key so. */
-const INPUT_METHOD_KEY = 229;
+import { useDroppedFiles } from "./useDroppedFiles";
 
 export function Composer({ room }: { room: Room }) {
   const { composer } = useTexts();
   const draft = useGateway(({ drafts }) => drafts[room.id] ?? NO_DRAFT);
   const isOffline = useGateway(({ connection }) => connection === "offline");
+  const isDropping = useDroppedFiles(room.id);
   const field = useRef<HTMLTextAreaElement>(null);
   const [caret, setCaret] = useState(0);
   const { suggestions, chosen, takeKey } = useCompletion(draft.text.slice(0, caret), complete);
 
   function edited({ value, selectionStart }: HTMLTextAreaElement) {
-    setDraft(room.id, { text: value });
+    changeDraft(room.id, () => ({ text: value, refused: undefined }));
     setCaret(selectionStart);
   }
 
@@ -40,20 +42,29 @@ export function Composer({ room }: { room: Room }) {
   }
 
   function onKeyDown(event: KeyboardEvent) {
-    if (event.nativeEvent.isComposing || event.keyCode === INPUT_METHOD_KEY) return;
+    if (isComposing(event)) return;
     if (takeKey(event)) {
       event.preventDefault();
-    } else if (event.key === "Enter" && !event.shiftKey) {
+    } else if (isSendKey(event)) {
       event.preventDefault();
       send();
     }
+  }
+
+  function onPaste(event: ClipboardEvent) {
+    const { files, types } = event.clipboardData;
+    // Office programs put a picture of the text beside it.
+    if (files.length === 0 || (types.includes("text/plain") && types.includes("text/html"))) return;
+    event.preventDefault();
+    attach(room.id, files);
   }
 
   return (
     <div className={styles.composer}>
       {isOffline && <Note tone="waiting">{composer.offline}</Note>}
       {draft.refused && <Note tone="bad">{composer.refused(draft.refused.reason)}</Note>}
-      <div className={styles.box}>
+      {draft.uploads.length > 0 && <Uploads roomId={room.id} uploads={draft.uploads} />}
+      <div className={styles.box} data-dropping={isDropping}>
         {chosen && <Suggestions suggestions={suggestions} chosen={chosen} onAccept={complete} />}
         <textarea
           ref={field}
@@ -65,18 +76,20 @@ export function Composer({ room }: { room: Room }) {
           aria-autocomplete="list"
           aria-controls={chosen && SUGGESTIONS_ID}
           aria-activedescendant={chosen && idOf(chosen)}
-          placeholder={composer.placeholder}
+          placeholder={isDropping ? composer.drop : composer.placeholder}
           value={draft.text}
           onChange={({ target }) => edited(target)}
           onSelect={({ currentTarget }) => setCaret(currentTarget.selectionStart)}
           onBlur={() => setCaret(0)}
           onKeyDown={onKeyDown}
+          onPaste={onPaste}
         />
+        <AttachButton roomId={room.id} />
         <IconButton
           icon={ArrowUp}
           label={composer.send}
           look="primary"
-          disabled={!draft.text.trim()}
+          disabled={!isReady(draft)}
           onClick={send}
         />
       </div>

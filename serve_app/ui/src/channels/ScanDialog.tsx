@@ -1,0 +1,56 @@
+import { encode } from "uqr";
+import { Redirect } from "wouter";
+import { Dialog } from "../components/Dialog";
+import { Loaded } from "../components/Loaded";
+import { Failure, Note } from "../components/Note";
+import { Placeholder } from "../components/Placeholder";
+import { channelPath } from "../paths";
+import { useScan } from "./calls";
+import styles from "./ScanDialog.module.css";
+import { useChannelTexts } from "./texts";
+
+export function ScanDialog({
+  name,
+  attempt,
+  onClose,
+}: {
+  name: string;
+  attempt: string;
+  onClose: () => void;
+}) {
+  const { scan: texts } = useChannelTexts();
+  const scan = useScan(name, attempt);
+  return (
+    <Dialog title={texts.title} small onClose={onClose}>
+      <Loaded from={scan}>
+        {({ state, url, detail }) => (
+          <Placeholder>
+            {state === "added" && <Redirect to={channelPath(name)} replace />}
+            {state === "asking" && <Note>{texts.asking}</Note>}
+            {state === "failed" && <Note tone="bad">{`${detail} ${texts.again}`}</Note>}
+            {state === "waiting" && (
+              <>
+                <QrCode text={url} label={texts.code} />
+                <Note>{texts.waiting}</Note>
+                <a href={url} target="_blank" rel="noreferrer">
+                  {texts.open}
+                </a>
+              </>
+            )}
+            <Failure error={scan.error} />
+          </Placeholder>
+        )}
+      </Loaded>
+    </Dialog>
+  );
+}
+
+function QrCode({ text, label }: { text: string; label: string }) {
+  const { data, size } = encode(text, { border: 4 });
+  const squares = data.flatMap((row, y) => row.map((isDark, x) => (isDark ? `M${x},${y}h1v1h-1z` : "")));
+  return (
+    <svg role="img" aria-label={label} viewBox={`0 0 ${size} ${size}`} className={styles.code}>
+      <path d={squares.join("")} />
+    </svg>
+  );
+}

@@ -1,0 +1,46 @@
+import { textsIn } from "../texts";
+
+export const useConsoleTexts = textsIn(
+  {
+    none: "No agent has sessions of its own",
+    noneHint:
+      "The console talks to one agent's backend directly. OpenCode, Nanobot, Hermes, OpenClaw and ACP programs have sessions.",
+    addAgent: "Add an agent",
+    agent: "Agent",
+    sessions: "Sessions",
+    noSessions: "It has no sessions yet.",
+    newSession: "New session",
+    newTitle: (when: string) => `Console, ${when}`,
+    untitled: "Untitled",
+    choose: (agent: string) => `Talk to ${agent} directly`,
+    chooseHint:
+      "Open a session, or start one. No room sees it, and Guardian neither reviews it nor saves anything for an undo.",
+    empty: "Nothing has been said in this session. Write below.",
+    delete: "Delete session",
+    deleteWarning: (title: string) => `“${title}” is deleted at the backend. This cannot be undone.`,
+    placeholder: (agent: string) => `Message ${agent}`,
+    connecting: "Connecting to its events…",
+    stopped: "Stopped.",
+    start: "Start a session",
+  },
+  {
+    none: "没有成员拥有自己的会话",
+    noneHint: "控制台直接与某位成员的后端对话。OpenCode、Nanobot、Hermes、OpenClaw 和 ACP 程序都有会话。",
+    addAgent: "添加成员",
+    agent: "成员",
+    sessions: "会话",
+    noSessions: "还没有会话。",
+    newSession: "新建会话",
+    newTitle: (when) => `控制台，${when}`,
+    untitled: "未命名",
+    choose: (agent) => `直接与 ${agent} 对话`,
+    chooseHint: "打开或新建一个会话。任何房间都看不到它，Guardian 也不会审查或留存可供撤销的记录。",
+    empty: "这个会话还没有消息，在下面输入即可。",
+    delete: "删除会话",
+    deleteWarning: (title) => `“${title}”会从后端删除，且无法恢复。`,
+    placeholder: (agent) => `发消息给 ${agent}`,
+    connecting: "正在连接事件流…",
+    stopped: "已停止。",
+    start: "开始会话",
+  },
+);

@@ -1,0 +1,68 @@
+import { textsIn } from "../texts";
+
+export const useDashboardTexts = textsIn(
+  {
+    ray: "Ray dashboard",
+    uptime: "Uptime",
+    version: (version: string) => `AGW ${version}`,
+    duration: (days: number, hours: number, minutes: number) =>
+      days ? `${days} d ${hours} h` : hours ? `${hours} h ${minutes} min` : `${minutes} min`,
+    nothing: "none yet",
+    attention: "Needs attention",
+    allWell: "Nothing needs attention.",
+    problems: {
+      noAgents: "There are no agents, so nobody can answer.",
+      demo: "The demo team only follows a script.",
+      noMaster: "There is no master, so a message that names nobody gets no answer.",
+      offline: (agent: string) => `${agent} is offline.`,
+      unguarded: (agent: string) => `${agent} can act without Guardian's review.`,
+      notConnected: (channel: string) => `${channel} is not connected.`,
+      troubled: (channel: string) => `${channel} has trouble.`,
+      noOwner: (channel: string) => `${channel} has no owner, and serves nobody.`,
+      approval: (agent: string) => `${agent} waits for an approval.`,
+      question: (agent: string) => `${agent} has a question.`,
+      paused: (task: string) => `The task “${task}” is paused.`,
+    },
+    fixes: {
+      addAgent: "Add an agent",
+      chooseMaster: "Choose one",
+      check: "Check settings",
+      pair: "Pair",
+      answer: "Answer",
+      open: "Open",
+    },
+    deleted: "Deleted tasks",
+  },
+  {
+    ray: "Ray 面板",
+    uptime: "运行时间",
+    version: (version) => `AGW ${version}`,
+    duration: (days, hours, minutes) =>
+      days ? `${days} 天 ${hours} 小时` : hours ? `${hours} 小时 ${minutes} 分` : `${minutes} 分钟`,
+    nothing: "暂无",
+    attention: "需要处理",
+    allWell: "一切正常，没有需要处理的事。",
+    problems: {
+      noAgents: "还没有成员，消息不会有人回答。",
+      demo: "演示团队只会按脚本回答。",
+      noMaster: "还没有主控，没有点名的消息不会有人回答。",
+      offline: (agent) => `${agent} 已离线。`,
+      unguarded: (agent) => `${agent} 可以不经 Guardian 审查就执行操作。`,
+      notConnected: (channel) => `${channel} 未连接。`,
+      troubled: (channel) => `${channel} 出现异常。`,
+      noOwner: (channel) => `${channel} 还没有所有者，不为任何人服务。`,
+      approval: (agent) => `${agent} 在等待批准。`,
+      question: (agent) => `${agent} 有一个问题。`,
+      paused: (task) => `任务“${task}”已暂停。`,
+    },
+    fixes: {
+      addAgent: "添加成员",
+      chooseMaster: "去选择",
+      check: "检查设置",
+      pair: "去配对",
+      answer: "去处理",
+      open: "打开",
+    },
+    deleted: "已删除的任务",
+  },
+);
