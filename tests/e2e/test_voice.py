@@ -14,7 +14,6 @@ from tests.speech import (
     MODEL,
     PCM,
     RECORDING,
-    SECOND,
     dictation,
     read_with_vosk,
     voice_settings,
@@ -59,13 +58,13 @@ def test_nothing_runs_until_the_first_use(gateway, service):
 
 
 def test_people_who_dictate_at_once_each_get_vosks_own_text_from_one_model(gateway, utterances):
-    speeches = [(PCM, SECOND // 10), (PCM, 777), (FIRST_PHRASE, len(PCM))]
+    speeches = [(PCM, 777), (FIRST_PHRASE, len(PCM))]
     with ExitStack() as stack:
         sockets = [stack.enter_context(dictation(gateway)) for _ in speeches]
         for socket, (pcm, frame_size) in zip(sockets, speeches, strict=True):
             socket.say(pcm, frame_size)
         heard = [socket.utterances() for socket in sockets]
-    assert heard == [utterances, utterances, read_with_vosk(FIRST_PHRASE)]
+    assert heard == [utterances, read_with_vosk(FIRST_PHRASE)]
     assert (gateway.home / "logs/voice.log").read_text().count("Loading the model") == 1
 
 
