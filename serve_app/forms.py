@@ -24,9 +24,18 @@ _KINDS: dict[str, Kind] = {
 }
 _LONG_TEXT = 2_000
 _SET_ELSEWHERE = ("type", "enabled", "password_hash")
-_CONNECTION = ("endpoint", "model", "user_name", "password", "api_key", "workspace", "command")
-_RARE_IN_CONNECTION = ("session_field", "session_header")
-_AGENT_BASICS = ("name", *_CONNECTION, "description", "instructions", "is_master")
+_CONNECTION = (
+    "endpoint",
+    "model",
+    "user_name",
+    "password",
+    "api_key",
+    "workspace",
+    "command",
+    "session_field",
+    "session_header",
+)
+_AGENT_BASICS = ("name", "endpoint", "model", "password", "api_key", "workspace", "description", "is_master")
 
 
 class FormField(Schema):
@@ -78,14 +87,14 @@ def config_sections() -> list[ConfigSection]:
 
 def _agent_type(name: str) -> AgentType:
     adapter = backend_type(name)
-    traits, connection = adapter.traits, (*_CONNECTION, *_RARE_IN_CONNECTION)
-    used = adapter.settings if isinstance(adapter, ListsSettings) else dict.fromkeys(connection, "")
+    traits = adapter.traits
+    used = adapter.settings if isinstance(adapter, ListsSettings) else dict.fromkeys(_CONNECTION, "")
     fields = {field.name: field for field in _fields_of(Agent)}
     for field in fields.values():
         field.example = used.get(field.name, "")
         field.required |= field.name in traits.needs
-        field.advanced = field.name not in _AGENT_BASICS
-    shown = dict.fromkeys(["name", *used, *(other for other in fields if other not in connection)])
+        field.advanced = not field.required and field.name not in _AGENT_BASICS
+    shown = dict.fromkeys(["name", *used, *(other for other in fields if other not in _CONNECTION)])
     return AgentType(type=name, scripted=traits.scripted, fields=[fields[each] for each in shown])
 
 

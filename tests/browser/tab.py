@@ -1,8 +1,14 @@
 """The page's parts, found as a user finds them: by role and name."""
 
 import re
+from pathlib import Path
 
 from tests.gateway import PASSWORD
+
+AXE = Path(__file__).parents[2] / "serve_app/ui/node_modules/axe-core/axe.min.js"
+SERIOUS_FINDINGS = """async () => (await axe.run({resultTypes: ["violations"]})).violations
+    .filter(({impact}) => ["serious", "critical"].includes(impact))
+    .flatMap(({id, nodes}) => nodes.map(({html, failureSummary}) => `${id}: ${html} ${failureSummary}`))"""
 
 
 class Tab:
@@ -13,7 +19,8 @@ class Tab:
         self.rooms = page.get_by_role("navigation", name="Rooms")
         self.current_room = self.rooms.locator("[aria-current=page]")
         self.board = self.section("Board")
-        self.open_card = page.get_by_role("dialog")
+        self.dialog = self.open_card = page.get_by_role("dialog")
+        self.title = page.get_by_role("heading", level=1)
         self.transcript = page.get_by_role("log")
         self.composer = page.get_by_role("textbox", name="Message")
         self.suggestions = page.get_by_role("option")
@@ -37,6 +44,25 @@ class Tab:
 
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)
+
+    def link(self, name):
+        return self.page.get_by_role("main").get_by_role("link", name=name)
+
+    def field(self, label):
+        return self.page.get_by_label(label, exact=True)
+
+    def open(self, path):
+        self.page.goto(f"/#{path}")
+
+    def confirm(self, deed):
+        """Presses the button, and then the one in its question."""
+        self.button(deed).last.click()
+        self.dialog.get_by_role("button", name=deed).click()
+
+    def check_accessibility(self):
+        if not self.page.evaluate("'axe' in window"):
+            self.page.evaluate(AXE.read_text())
+        assert self.page.evaluate(SERIOUS_FINDINGS) == []
 
     def section(self, title):
         return self.page.get_by_role("region", name=title)

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -117,3 +119,68 @@ def test_on_a_phone_a_full_board_leaves_room_for_the_chat(tab, add_card):
     assert tab.transcript.bounding_box()["height"] > 200
     tab.button("Pause").click()
     expect(tab.button("Resume")).to_be_in_viewport(ratio=1)
+
+
+def test_the_height_is_dragged_kept_for_each_task_and_clamped_to_the_window(tab, gateway, room, add_card):
+    def height():
+        return tab.board.bounding_box()["height"]
+
+    add_card("draft it")
+    expect(tab.cards("Completed")).to_be_visible()
+    fitted, handle = height(), tab.page.get_by_role("separator", name="Board height")
+
+    handle.hover()
+    tab.page.mouse.down()
+    tab.page.mouse.move(600, tab.board.bounding_box()["y"] + 376)
+    tab.page.mouse.up()
+    handle.press("ArrowDown")
+    tab.page.reload()
+    expect(tab.board).to_have_css("height", "400px")
+
+    other = gateway.new_room()
+    gateway.api("POST", f"/api/tasks/{other}/cards", agent="writer", brief="draft it")
+    tab.open(f"/rooms/{other}")
+    expect(tab.board).to_have_css("height", re.compile(rf"^{int(fitted)}"))
+
+    tab.open(f"/rooms/{room}")
+    tab.page.set_viewport_size({"width": 1280, "height": 450})
+    expect(tab.board).to_have_css("height", "210px")
+    expect(tab.composer).to_be_in_viewport(ratio=1)
+
+
+def test_the_graph_puts_each_card_after_those_that_it_waits_for(tab, add_card):
+    add_card("draft it [[hold]]")
+    add_card("check the facts", depends_on=[1])
+    add_card("draw the figures", depends_on=[1])
+    add_card("print it", depends_on=[1, 2, 3])
+
+    tab.button("Dependency graph").click()
+
+    cards = tab.cards("Dependency graph")
+    expect(cards).to_contain_text(["Running", "Waiting", "Waiting", "Waiting"])
+    first, second, third, last = (card.bounding_box() for card in cards.all())
+    assert first["x"] < second["x"] == third["x"] < last["x"]
+    assert abs(second["y"] - third["y"]) > second["height"]
+    expect(tab.board.locator("path[marker-end]")).to_have_count(4)  # That #4 waits for #1 is implied.
+    tab.check_accessibility()
+
+
+def test_a_card_is_added_and_edited_and_has_its_own_url(tab, gateway, room, add_card):
+    add_card("draft it [[hold]]")
+    expect(tab.cards("Running")).to_be_visible()
+
+    tab.button("New card").click()
+    expect(tab.dialog.get_by_role("textbox")).to_be_focused()
+    tab.dialog.get_by_role("textbox").fill("word " * 300 + "the end")
+    tab.dialog.get_by_role("checkbox", name="#1").check()
+    tab.check_accessibility()
+    tab.button("Add card").click()
+    tab.cards("Waiting").click()
+    tab.page.reload()
+    tab.button("Edit").click()
+    tab.dialog.get_by_role("combobox").select_option("coder")
+    tab.button("Save").click()
+
+    expect(tab.dialog.get_by_role("heading", level=2)).to_have_text("#2 coder")
+    card = gateway.api("GET", f"/api/tasks/{room}/board")[1]
+    assert (card["brief"], card["depends_on"]) == ("word " * 300 + "the end", [1])

@@ -32,6 +32,7 @@ def test_an_expired_cookie_leads_back_to_the_login(tab):
 
 
 def test_a_new_password_ends_the_login_but_keeps_the_draft(tab, gateway):
+    tab.expect_errors("status of 401")
     tab.composer.fill("half a thought")
 
     gateway.api("PUT", "/api/config", admin={"password": PASSWORD})

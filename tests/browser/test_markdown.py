@@ -31,6 +31,16 @@ def test_tables_code_and_chinese_emphasis_are_rendered(tab):
     expect(answer.locator("strong")).to_have_text("注意：")
 
 
+def test_code_is_highlighted_and_a_diff_is_coloured(tab):
+    code, diff = "```python\nif x: print('<b>')\n```", "```\n@@ -1 +1 @@\n-old\n+new\n```"
+    tab.say(f"{code}\n\n{diff}\n\n- [x] done [[say ok]]")
+
+    bubble = tab.said_by("admin")
+    expect(bubble.locator(".hljs-string")).to_have_text("'<b>'")
+    expect(bubble.locator("[data-mark='+']")).to_have_text("+new")
+    tab.check_accessibility()
+
+
 def test_markdown_too_deep_to_parse_shows_as_it_was_written(tab):
     tab.expect_errors("Maximum call stack")
 

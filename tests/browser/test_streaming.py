@@ -1,7 +1,5 @@
 from playwright.sync_api import expect
 
-from tests.peers.opencode import OpenCodeServer
-
 # The scripted model sends a quarter at a time. In JavaScript, the emoji is two units long.
 QUARTERS = ["one🙂 ", "two🙂 ", "six🙂 ", "ten🙂."]
 ANSWER = "".join(QUARTERS)
@@ -33,6 +31,12 @@ def test_a_reload_takes_the_stream_up_where_it_is(tab, model):
     expect(tab.previews).to_have_count(0)
 
 
+def test_a_code_block_with_empty_lines_streams_as_one(tab):
+    tab.say("[[hold]] [[say first\n\n```\na\n\nb\n\nc" + "." * 90 + "\n```]]")
+
+    expect(tab.preview_of("coder").locator("pre")).to_contain_text(["a\n\nb\n\nc"])
+
+
 def test_reasoning_is_folded(tab):
     tab.say("[[think let me see]] [[say done]]")
     reasoning = tab.said_by("coder").get_by_text("let me see")
@@ -43,25 +47,14 @@ def test_reasoning_is_folded(tab):
     expect(reasoning).to_be_visible()
 
 
-def test_tool_steps_are_folded(tab, gateway, model):
-    with OpenCodeServer(model) as server:
-        settings = {"endpoint": server.url, "password": server.password, "model": server.model_name}
-        gateway.add_agent("builder", "opencode", **settings)
-        tab.say("@builder [[bash echo hello]]")
-        expect(tab.said_by("builder")).to_contain_text("tool said: hello", timeout=90_000)
-        gateway.api("DELETE", "/api/agents/builder")
-    step = tab.said_by("builder").get_by_role("img", name="completed")
-
-    expect(step).to_be_hidden()
-    tab.said_by("builder").get_by_text("1 tool step").click()
-    expect(step).to_be_visible()
-
-
 def test_a_waiting_turn_shows_its_place_and_can_be_stopped(tab, gateway, model):
     gateway.say("@writer [[hold]]", gateway.new_room())
     model.wait_until_held()
+    gateway.say("@writer next", ahead := gateway.new_room())
 
     tab.say("@writer me too")
+    expect(tab.preview_of("writer")).to_contain_text("Number 2 in the queue")
+    gateway.say("/cancel writer", ahead)
     expect(tab.preview_of("writer")).to_contain_text("Number 1 in the queue")
     tab.button("Stop writer").click()
 

@@ -2,6 +2,7 @@ import { Square } from "lucide-react";
 import { memo } from "react";
 import { Button } from "../components/Button";
 import { say } from "../store/outbox";
+import { useGateway } from "../store/state";
 import type { Turn } from "../store/turn";
 import { useTexts } from "../texts";
 import { Bubble } from "./Bubble";
@@ -11,9 +12,12 @@ import { TurnSteps } from "./TurnSteps";
 
 export const TurnPreview = memo(function TurnPreview({ roomId, turn }: { roomId: string; turn: Turn }) {
   const { chat } = useTexts();
+  const asks = useGateway(({ questions }) =>
+    questions.some(({ task_id, agent, parked }) => task_id === roomId && agent === turn.agent && !parked),
+  );
   const caption = (
     <>
-      {turn.position === null ? <Working /> : chat.queued(turn.position)}
+      {turn.position !== null ? chat.queued(turn.position) : asks ? chat.waitsForYou : <Working />}
       <Button
         className={styles.stop}
         aria-label={chat.stopAgent(turn.agent)}

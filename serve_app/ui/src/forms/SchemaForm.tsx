@@ -72,7 +72,7 @@ export function SchemaForm({ fields, values, wording, verb, onSubmit, children }
           <FieldRows>{advanced.map(row)}</FieldRows>
         </Fold>
       )}
-      <footer data-sticks={changed.length > 0}>
+      <footer data-sticks={!!verb || changed.length > 0}>
         <Button type="submit" look="primary" aria-busy={saving.busy} disabled={!verb && changed.length === 0}>
           {verb ?? texts.save}
         </Button>

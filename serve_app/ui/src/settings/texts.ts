@@ -16,7 +16,7 @@ export const useSettingsTexts = textsIn(
       audit: "Audit trail",
     } as BySection<string>,
     hints: {
-      api: "A new host or port needs a restart of AGW. Every other setting applies at once.",
+      api: "A new host or port needs a restart of AGW.",
       limits: "Empty a field to restore its default.",
     } as BySection<string>,
     restart: "It applies when AGW is started again.",
@@ -67,7 +67,7 @@ export const useSettingsTexts = textsIn(
       retention: "保留期",
       audit: "审计记录",
     },
-    hints: { api: "修改主机或端口后需要重启 AGW，其他设置立即生效。", limits: "清空某一项即可恢复默认值。" },
+    hints: { api: "修改主机或端口后需要重启 AGW。", limits: "清空某一项即可恢复默认值。" },
     restart: "重启 AGW 后生效。",
     overridden: "目前被 `agw up` 的参数或 `AGW_` 环境变量覆盖。",
     access: {

@@ -1,12 +1,20 @@
 import { Bot, Gauge, Radio, Settings, SquareTerminal } from "lucide-react";
-import { agentPath, channelPath, consolePath, DASHBOARD, settingsPath } from "../paths";
+import {
+  agentPath,
+  channelPath,
+  consolePath,
+  DASHBOARD,
+  newAgentPath,
+  newChannelPath,
+  settingsPath,
+} from "../paths";
 import { useTexts } from "../texts";
 import { LinkRow } from "./Section";
 
 export const VIEWS = [
   { view: "dashboard", path: DASHBOARD, icon: <Gauge /> },
-  { view: "agents", path: agentPath(), icon: <Bot /> },
-  { view: "channels", path: channelPath(), icon: <Radio /> },
+  { view: "agents", path: agentPath(), also: newAgentPath(), icon: <Bot /> },
+  { view: "channels", path: channelPath(), also: newChannelPath(), icon: <Radio /> },
   { view: "console", path: consolePath(), icon: <SquareTerminal /> },
   { view: "settings", path: settingsPath(), icon: <Settings /> },
 ] as const;
@@ -15,8 +23,8 @@ export function Navigation() {
   const { views } = useTexts();
   return (
     <nav aria-label={views.title}>
-      {VIEWS.map(({ view, path, icon }) => (
-        <LinkRow key={view} to={path} icon={icon} name={views[view]} />
+      {VIEWS.map(({ view, path, ...row }) => (
+        <LinkRow key={view} to={path} name={views[view]} {...row} />
       ))}
     </nav>
   );

@@ -44,13 +44,13 @@ export function Row({ icon, name, hint, isUnread, children }: RowProps) {
   );
 }
 
-export function LinkRow({ to, ...row }: RowProps & { to: string }) {
+export function LinkRow({ to, also = to, ...row }: RowProps & { to: string; also?: string }) {
   const [location] = useLocation();
   return (
     <Link
       to={to}
       className={styles.link}
-      aria-current={isWithin(location, to) && "page"}
+      aria-current={(isWithin(location, to) || isWithin(location, also)) && "page"}
       onClick={closeDrawer}
     >
       <Row {...row} />

@@ -90,6 +90,7 @@ export const en = {
     sending: "Sending…",
     ignored: "woke nobody",
     queued: (position: number) => `Number ${position} in the queue`,
+    waitsForYou: "Waiting for you",
     working: "Working",
     stop: "Stop",
     stopAgent: (agent: string) => `Stop ${agent}`,

@@ -87,6 +87,7 @@ export const zh: Texts = {
     sending: "发送中…",
     ignored: "未唤醒任何成员",
     queued: (position) => `排在第 ${position} 位`,
+    waitsForYou: "等你回答",
     working: "处理中",
     stop: "停止",
     stopAgent: (agent) => `停止 ${agent}`,
