@@ -10,6 +10,7 @@ from starlette.requests import HTTPConnection
 from agw_actors.actors.ledger.client import LedgerClient
 from agw_actors.domain.errors import Unavailable
 from agw_actors.domain.events import (
+    BOARD,
     WEB,
     BoardChanged,
     ConfigChanged,
@@ -87,6 +88,13 @@ class Web:
         except ConnectionError:
             raise Unavailable(f"{channel} is not running.") from None
         return problems
+
+    async def metrics(self) -> bytes:
+        try:
+            text: bytes = await self._call_actor(BOARD, "scrape")
+        except ConnectionError:
+            raise Unavailable("The board's actor, which keeps the metrics, is not running.") from None
+        return text
 
     async def follow_ledger(self) -> None:
         async for events in self.ledger.follow(WEB):

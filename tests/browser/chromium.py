@@ -8,12 +8,12 @@ STAY_OFF_THE_NETWORK = [
     "--disable-quic",
     "--no-first-run",
     "--no-proxy-server",
-    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    "--host-resolver-rules=MAP agw.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ]
 
 
-def launch(playwright, *flags):
+def launch(browser_type, *flags):
     chromium = shutil.which(os.environ.get("AGW_TEST_CHROMIUM", "chromium"))
     if chromium is None:
         raise FileNotFoundError("Chromium was not found. Put it on PATH, or name it in AGW_TEST_CHROMIUM.")
-    return playwright.chromium.launch(executable_path=chromium, args=[*STAY_OFF_THE_NETWORK, *flags])
+    return browser_type.launch(executable_path=chromium, args=[*STAY_OFF_THE_NETWORK, *flags])

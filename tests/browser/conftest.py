@@ -1,34 +1,19 @@
 """One gateway and one browser for the package: Playwright's event loop must be gone before asyncio tests."""
 
-import os
-import shutil
-
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.browser.chromium import launch
 from tests.browser.tab import Tab
 from tests.gateway import Gateway
 from tests.simulators.model import MODEL, ScriptedModel
 
-STAY_OFF_THE_NETWORK = [
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-    "--disable-quic",
-    "--no-first-run",
-    "--no-proxy-server",
-    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-]
-
 
 @pytest.fixture(scope="package")
 def browser():
-    chromium = shutil.which(os.environ.get("AGW_TEST_CHROMIUM", "chromium"))
-    if chromium is None:
-        pytest.fail("Chromium was not found. Put it on PATH, or name it in AGW_TEST_CHROMIUM.", pytrace=False)
     expect.set_options(timeout=30_000)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=STAY_OFF_THE_NETWORK)
+        yield launch(playwright.chromium)
 
 
 @pytest.fixture(scope="package")

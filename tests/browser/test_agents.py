@@ -1,5 +1,3 @@
-import json
-
 import pytest
 from playwright.sync_api import expect
 
@@ -7,10 +5,12 @@ from tests.gateway import eventually
 
 
 @pytest.fixture
-def needs_key(model):
+def needs_key(gateway, model):
     model.api_key = "sk-right"
     yield
     model.api_key = ""
+    gateway.http.delete("/api/agents/editor")
+    gateway.api("PUT", "/api/agents/coder", is_master=True)
 
 
 def test_an_agent_is_created_repaired_disabled_and_deleted(tab, gateway, model, needs_key):
@@ -42,11 +42,10 @@ def test_an_agent_is_created_repaired_disabled_and_deleted(tab, gateway, model, 
     tab.field("Aliases").fill("ed，编辑")
     tab.button("Save").click()
     eventually(lambda: gateway.api("GET", "/api/agents/editor/config")["aliases"] == ["ed", "编辑"])
-    assert "sk-right" in json.dumps(json.loads((gateway.home / "secrets.json").read_text()))
+    assert "sk-right" in (gateway.home / "secrets.json").read_text()
 
     tab.button("Make master").click()
     eventually(lambda: not gateway.api("GET", "/api/agents/coder/config")["is_master"])
-    gateway.api("PUT", "/api/agents/coder", is_master=True)
     tab.confirm("Disable")
     expect(tab.button("Enable")).to_be_visible()
 

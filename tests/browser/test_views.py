@@ -17,6 +17,7 @@ VIEWS = [
     "/settings",
     "/settings/access",
     "/settings/limits",
+    "/settings/voice",
     "/settings/audit",
 ]
 SPILLS_SIDEWAYS = """() => [document.documentElement, ...document.querySelectorAll("main > div")]
@@ -56,8 +57,8 @@ def test_every_generated_field_is_worded_in_chinese(tab, gateway):
 
     for path in paths:
         settle(tab, path)
-        tab.page.locator("form label").first.wait_for()
-        namings = tab.page.locator("form div:has(> label)").all_text_contents()
+        tab.page.locator("main label").first.wait_for()
+        namings = tab.page.locator("main div:has(> label)").all_text_contents()
         assert [text for text in namings if not re.search("[一-鿿]", text)] == []
 
 

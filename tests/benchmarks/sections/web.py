@@ -69,7 +69,7 @@ def measure(stage: Stage) -> list[Figure]:
     with ScriptedModel(lambda _: _ANSWER) as model, Gateway(home.path) as gateway, sync_playwright() as playwright:
         for name in _AGENTS:
             gateway.add_agent(name, "openai", endpoint=model.url)
-        tab = Tab(launch(playwright).new_page(base_url=gateway.url, locale="en-US"))
+        tab = Tab(launch(playwright.chromium).new_page(base_url=gateway.url, locale="en-US"))
         tab.page.goto("/")
         tab.log_in()
         expect(tab.transcript).to_be_visible()

@@ -16,6 +16,7 @@ import { useChannelTexts } from "./texts";
 export function ChannelHealth({ channel }: { channel: Channel }) {
   const texts = useChannelTexts();
   const { name, type, enabled, status } = channel;
+  const isStarting = status.detail === "starting";
   const enabling = useAction(() => changeChannel(name, { enabled: true }));
   return (
     <>
@@ -24,12 +25,12 @@ export function ChannelHealth({ channel }: { channel: Channel }) {
           <strong>{texts.types[type]?.title ?? type}</strong>
           <StateLabel state={status.state}>{texts.states[status.state]}</StateLabel>
         </Inline>
-        {status.detail && status.detail !== "starting" && <Note tone="waiting">{status.detail}</Note>}
+        {status.detail && !isStarting && <Note tone="waiting">{status.detail}</Note>}
         <Pairing channel={channel} />
         <Inline>
           {enabled ? (
             <>
-              <ConnectionTest passed={texts.passed} findProblems={() => testChannel(name)} />
+              {!isStarting && <ConnectionTest passed={texts.passed} findProblems={() => testChannel(name)} />}
               <ConfirmButton
                 label={texts.disable}
                 warning={texts.disableWarning(name)}

@@ -4,6 +4,7 @@ import { Loaded, Loading } from "../components/Loaded";
 import { ViewHeader } from "../shell/ViewHeader";
 import { useGateway } from "../store/state";
 import { roomName, useTexts } from "../texts";
+import { SpeechToggle } from "../voice/SpeechToggle";
 import { Composer } from "./composer/Composer";
 import { MissingRoom } from "./MissingRoom";
 import { TaskActions } from "./TaskActions";
@@ -27,7 +28,12 @@ export function ChatView({ roomId }: { roomId: string }) {
       <ViewHeader
         title={roomName(room, texts)}
         kind={room.kind === "default" ? undefined : texts.rooms.kinds[room.kind]}
-        actions={room.kind === "task" && <TaskActions task={room} />}
+        actions={
+          <>
+            {room.kind === "task" && <TaskActions task={room} />}
+            <SpeechToggle roomId={room.id} />
+          </>
+        }
       />
       {room.kind === "task" && <Board taskId={room.id} />}
       <Conversation room={room} />

@@ -3,6 +3,7 @@ import { Page, Panel } from "../components/Page";
 import { Tabs } from "../components/Tabs";
 import { settingsPath } from "../paths";
 import { useTexts } from "../texts";
+import { VoiceSettings } from "../voice/VoiceSettings";
 import { Access } from "./Access";
 import { AuditTrail } from "./AuditTrail";
 import { ConfigForm } from "./ConfigForm";
@@ -11,8 +12,9 @@ import { useSettingsTexts } from "./texts";
 
 /** These sections are parts of the first two tabs. Every other one is a tab. */
 const PLACED = ["", "api", "admin"];
+const OWN_VIEWS = new Map([["access", Access], ["voice", VoiceSettings], ["audit", AuditTrail]]);
 
-export function SettingsView({ section }: { section?: string }) {
+export function SettingsView({ section = "" }: { section?: string }) {
   const { views } = useTexts();
   const texts = useSettingsTexts();
   const { data: sections = [] } = useSections();
@@ -21,21 +23,15 @@ export function SettingsView({ section }: { section?: string }) {
     path: settingsPath(name),
     title: texts.titles[name] ?? name,
   }));
+  const OwnView = OWN_VIEWS.get(section);
+  const shown = others.includes(section) ? [section] : ["", "api"];
   return (
     <Page
       title={views.settings}
       tabs={<Tabs label={views.settings} tabs={tabs} />}
       narrow={section !== "audit"}
     >
-      {section === "access" ? (
-        <Access />
-      ) : section === "audit" ? (
-        <AuditTrail />
-      ) : (
-        (section && others.includes(section) ? [section] : ["", "api"]).map((name) => (
-          <SectionPanel key={name} section={name} />
-        ))
-      )}
+      {OwnView ? <OwnView /> : shown.map((name) => <SectionPanel key={name} section={name} />)}
     </Page>
   );
 }

@@ -8,6 +8,7 @@ import { isReady, sendDraft } from "../../store/outbox";
 import { changeDraft, NO_DRAFT, useGateway } from "../../store/state";
 import { attach } from "../../store/uploads";
 import { useTexts } from "../../texts";
+import { DictateButton } from "../../voice/DictateButton";
 import { AttachButton } from "./AttachButton";
 import styles from "./Composer.module.css";
 import { idOf, SUGGESTIONS_ID, Suggestions } from "./Suggestions";
@@ -83,6 +84,11 @@ export function Composer({ room }: { room: Room }) {
           onBlur={() => setCaret(0)}
           onKeyDown={onKeyDown}
           onPaste={onPaste}
+        />
+        <DictateButton
+          key={room.id}
+          text={draft.text}
+          onText={(text) => changeDraft(room.id, () => ({ text }))}
         />
         <AttachButton roomId={room.id} />
         <IconButton
