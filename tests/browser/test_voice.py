@@ -1,8 +1,6 @@
 """The page's voice controls. Chromium's microphone plays a WAV file, which the real Vosk hears."""
 
-import os
 import re
-import shutil
 
 import pytest
 from playwright.sync_api import expect

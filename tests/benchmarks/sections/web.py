@@ -66,7 +66,11 @@ _TIME_KEYS = f"""() => {{
 def measure(stage: Stage) -> list[Figure]:
     home = Home(stage.new_folder() / "agw")
     _write_rooms(home)
-    with ScriptedModel(lambda _: _ANSWER) as model, Gateway(home.path) as gateway, sync_playwright() as playwright:
+    with (
+        ScriptedModel(lambda _: _ANSWER) as model,
+        Gateway(home.path) as gateway,
+        sync_playwright() as playwright,
+    ):
         for name in _AGENTS:
             gateway.add_agent(name, "openai", endpoint=model.url)
         tab = Tab(launch(playwright.chromium).new_page(base_url=gateway.url, locale="en-US"))

@@ -48,7 +48,9 @@ export function AgentHealth({ agent }: { agent: Agent }) {
             {shared.chat.sayHello}
           </Button>
         )}
-        {enabled && status.detail !== "starting" && <ConnectionTest passed={texts.passed} findProblems={findProblems} />}
+        {enabled && status.detail !== "starting" && (
+          <ConnectionTest passed={texts.passed} findProblems={findProblems} />
+        )}
         {enabled && status.has_console && <LinkButton to={consolePath(name)}>{texts.openConsole}</LinkButton>}
         {enabled && !is_master && (
           <Button look="outlined" onClick={() => change.run({ is_master: true })}>

@@ -12,7 +12,11 @@ import { useSettingsTexts } from "./texts";
 
 /** These sections are parts of the first two tabs. Every other one is a tab. */
 const PLACED = ["", "api", "admin"];
-const OWN_VIEWS = new Map([["access", Access], ["voice", VoiceSettings], ["audit", AuditTrail]]);
+const OWN_VIEWS = new Map([
+  ["access", Access],
+  ["voice", VoiceSettings],
+  ["audit", AuditTrail],
+]);
 
 export function SettingsView({ section = "" }: { section?: string }) {
   const { views } = useTexts();
