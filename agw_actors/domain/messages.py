@@ -58,6 +58,7 @@ class Inbound(Struct, frozen=True, kw_only=True):
     is_click: bool = False  # A button stood for this command, so there is no message to reply to.
     mentions_bot: bool = False
     mentioned_people: tuple[str, ...] = ()  # Platform mentions, each written "@name" in the text.
+    handles: tuple[str, ...] = ()  # Typed `@names` that may be people's, unless an agent is meant.
     introduces: tuple[Person, ...] = ()  # People whose names it tells.
     quoted_id: str | None = None
     is_forward: bool = False  # Its content is other messages, which have to be fetched.

@@ -31,7 +31,8 @@ def route(
     text = _without_people(inbound)
     if named := roster.mentioned_in(text):
         return Route(named, near_misses=roster.finder.near_misses(text))
-    if inbound.mentioned_people and not inbound.mentions_bot:
+    names_people = inbound.mentioned_people or (inbound.handles and not roster.finder.near_misses(text))
+    if names_people and not inbound.mentions_bot:
         return Route(unrouted="for_people")
     if quiet and not (quoted or inbound.mentions_bot):
         return Route(unrouted="quiet")
