@@ -39,10 +39,11 @@ def total(rows):
 _ANSWER = Reply(_PASSAGE * 100, chunks=1_500, pause=0.02)
 
 _ROOM = """
-INSERT INTO rooms (id, name, kind, language, created_at, quiet) VALUES ('{room}', '{room}', 'chat', 'en', 0, false);
+INSERT INTO rooms (id, name, kind, language, created_at, quiet)
+VALUES ('{room}', '{room}', 'chat', 'en', 0, false);
 INSERT INTO messages (id, room_id, role, sender, content, created_at, size, files, heard)
-SELECT (SELECT count(*) FROM messages) + n, '{room}', if(n % 2, 'user', 'agent'), if(n % 2, 'admin', 'agent0'),
-    text, epoch(now()), length(text), '[]', true
+SELECT (SELECT count(*) FROM messages) + n, '{room}', if(n % 2, 'user', 'agent'),
+    if(n % 2, 'admin', 'agent0'), text, epoch(now()), length(text), '[]', true
 FROM (SELECT n, if(n % 2, 'What is next?', $${passage}$$) AS text FROM range(1, {size} + 1) numbers(n))
 """
 _BYTES_LOADED = """() => performance.getEntries()
@@ -59,7 +60,10 @@ _TIME_OPENING = f"""async room => {{
 }}"""
 _TIME_KEYS = f"""() => {{
     window.delays = [];
-    window.onkeydown = async ({{timeStamp}}) => {{ await {_PAINTED}; delays.push(performance.now() - timeStamp); }};
+    window.onkeydown = async ({{timeStamp}}) => {{
+        await {_PAINTED};
+        delays.push(performance.now() - timeStamp);
+    }};
 }}"""
 
 

@@ -25,7 +25,7 @@ export function Dialog({ title, icon, remark, small, ref, onClose, children }: P
   useEffect(() => {
     const opener = document.activeElement as HTMLElement | null;
     dialog.current?.showModal();
-    dialog.current?.querySelector<HTMLElement>("[data-first]")?.focus();
+    (dialog.current?.querySelector<HTMLElement>("[data-first]") ?? dialog.current)?.focus();
     // The browser gives the focus back only if the dialog is closed before it is removed.
     return () => void (document.activeElement === document.body && opener?.focus());
   }, [dialog]);
