@@ -16,6 +16,7 @@ from tests.benchmarks.sections import (
     snapshots,
     throughput,
     voice,
+    web,
 )
 from tests.benchmarks.stage import open_stage
 from tests.peers.hermes import HermesServer
@@ -31,6 +32,7 @@ SECTIONS = {
     "backends": backends.measure,
     "feishu": feishu.measure,
     "voice": voice.measure,
+    "web": web.measure,
     "footprint": footprint.measure,
     "guardian": guardian.measure,
     "snapshots": snapshots.measure,
