@@ -1,20 +1,23 @@
-import { useDeferredValue } from "react";
+import { memo, useDeferredValue } from "react";
 import { Markdown } from "../components/Markdown";
 import styles from "./TurnPreview.module.css";
 
 const FENCE = /^ {0,3}(`{3,}|~{3,})/;
 
-/** Only the last block still grows, so a delta costs the same however long the answer has become. */
 export function StreamingText({ text }: { text: string }) {
-  const blocks = blocksOf(useDeferredValue(text)); // Parsing gives way to typing.
+  return <Blocks text={useDeferredValue(text)} />; // Parsing gives way to typing.
+}
+
+/** Only the last block still grows, so only that is parsed again. */
+const Blocks = memo(function Blocks({ text }: { text: string }) {
   return (
     <div className={styles.blocks}>
-      {blocks.map((block, index) => (
+      {blocksOf(text).map((block, index) => (
         <Markdown key={index} text={block} />
       ))}
     </div>
   );
-}
+});
 
 /** A block begins after an empty line, unless it is indented or inside a code fence. */
 function blocksOf(text: string) {

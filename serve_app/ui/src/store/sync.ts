@@ -11,6 +11,11 @@ import { noteSent, noteSwitch } from "./switching";
 import { loadTasks, noteTasks } from "./tasks";
 import { withBoard, withChangedMessage, withMessage, withOpenTurns, withTurnEvent } from "./transcript";
 
+const GATHER_MS = 70;
+
+const gathered: ServerFrame[] = [];
+let gathering: number | undefined;
+
 /** Goes on until the function that it returns is called. */
 export function stayInSync() {
   const stop = new AbortController();
@@ -28,7 +33,19 @@ async function onOpen() {
   await Promise.all([loadStatus(), loadRooms(), loadTasks(), loadQuestions()]);
 }
 
+/** Deltas gather for a moment, so that however many agents stream, the page is drawn once for all. */
 function onFrame(frame: ServerFrame) {
+  gathered.push(frame);
+  if (frame.type !== "agent_event" || !gathering) applyGathered();
+}
+
+function applyGathered() {
+  clearTimeout(gathering);
+  gathering = gathered.length > 0 ? setTimeout(applyGathered, GATHER_MS) : undefined;
+  for (const frame of gathered.splice(0)) apply(frame);
+}
+
+function apply(frame: ServerFrame) {
   switch (frame.type) {
     case "subscribed":
       setUnread(frame.task_id, false);
