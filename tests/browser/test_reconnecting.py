@@ -44,3 +44,25 @@ def test_a_message_whose_acknowledgement_was_lost_is_stored_once(tab, gateway, r
     expect(tab.previews).to_have_count(0)
     expect(tab.said_by("admin")).to_have_count(1)
     assert [message["sender"] for message in gateway.messages(room)] == ["admin", "coder"]
+
+
+def test_a_reload_keeps_the_draft_and_sends_what_was_unsent(tab, gateway, room):
+    is_deaf = True
+
+    def relay(socket):
+        to_gateway = socket.connect_to_server()
+        socket.on_message(lambda frame: (is_deaf and '"chat"' in frame) or to_gateway.send(frame))
+
+    tab.page.route_web_socket("**/ws", relay)
+    tab.page.reload()
+    tab.say("on its way")
+    expect(tab.preview_of("admin")).to_contain_text("Sending")
+    tab.composer.fill("half a thought")
+    assert gateway.messages(room) == []
+
+    is_deaf = False
+    tab.page.reload()
+
+    expect(tab.said_by("coder")).to_contain_text("on its way")
+    expect(tab.said_by("admin")).to_have_count(1)
+    expect(tab.composer).to_have_value("half a thought")

@@ -65,7 +65,7 @@ function Counts({
   }
 
   const ray = dashboard_url && (
-    <a href={dashboard_url} target="_blank" rel="noreferrer">
+    <a href={dashboard_url} title={texts.rayHint} target="_blank" rel="noreferrer">
       {texts.ray}
     </a>
   );

@@ -3,6 +3,7 @@ import { textsIn } from "../texts";
 export const useDashboardTexts = textsIn(
   {
     ray: "Ray dashboard",
+    rayHint: "It opens on AGW's machine, and asks for the token in ray/.ray/auth_token in AGW's home.",
     uptime: "Uptime",
     version: (version: string) => `AGW ${version}`,
     duration: (days: number, hours: number, minutes: number) =>
@@ -35,6 +36,7 @@ export const useDashboardTexts = textsIn(
   },
   {
     ray: "Ray 面板",
+    rayHint: "只能在 AGW 所在的机器上打开，所需令牌在 AGW 主目录的 ray/.ray/auth_token 中。",
     uptime: "运行时间",
     version: (version) => `AGW ${version}`,
     duration: (days, hours, minutes) =>

@@ -25,7 +25,13 @@ export function ViewHeader({ title, kind, parent, actions }: Props) {
   return (
     <header className={styles.header}>
       <title>{`${waiting ? `(${waiting}) ` : ""}${title ? `${title} · ` : ""}${name}`}</title>
-      <IconButton icon={Menu} label={texts.views.menu} className={styles.menu} popoverTarget={SIDEBAR_ID} />
+      <IconButton
+        icon={Menu}
+        label={texts.views.menu}
+        className={styles.menu}
+        data-waiting={waiting > 0}
+        popoverTarget={SIDEBAR_ID}
+      />
       {parent && (
         <span className={styles.parent}>
           <Link to={parent.path}>{parent.title}</Link>
