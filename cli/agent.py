@@ -56,6 +56,12 @@ def configure(
     open_chat: Annotated[
         list[str] | None, typer.Option(help="Let this chat's members use its tools.")
     ] = None,
+    input_price: Annotated[
+        float | None, typer.Option(help="Dollars for a million input tokens, if the backend reports no cost.")
+    ] = None,
+    output_price: Annotated[float | None, typer.Option(help="The same for output tokens.")] = None,
+    day_tokens: Annotated[int | None, typer.Option(help="Its cap on tokens a day. 0 is none.")] = None,
+    day_cost: Annotated[float | None, typer.Option(help="Its cap on dollars a day. 0 is none.")] = None,
     master: Annotated[bool | None, typer.Option("--master/--no-master", help="It answers the rest.")] = None,
     enabled: Annotated[bool | None, typer.Option("--enable/--disable")] = None,
     home: HomeOption = DEFAULT_HOME,
@@ -80,6 +86,10 @@ def configure(
         only_chats=only_chat,
         only_people=only_person,
         open_chats=open_chat,
+        input_price=input_price,
+        output_price=output_price,
+        day_tokens=day_tokens,
+        day_cost=day_cost,
         is_master=master,
         enabled=enabled,
     )

@@ -15,6 +15,7 @@ from agw_actors.settings.running import Running, running_gateway
 from agw_actors.settings.secrets import SecretsFile
 
 _START_SECONDS = 90
+_REPLY_SECONDS = 60
 _FIRST_CONTACT_SECONDS = 20
 
 Send = Callable[[str, str, bytes | None, dict[str, str]], tuple[int, bytes]]
@@ -29,10 +30,11 @@ class Api:
     def __call__(self, method: str, *path: object, body: object = None, **query: object) -> Any:
         if "" in path:
             raise Refused("The name is empty.")
+        query = {name: value for name, value in query.items() if value is not None}
         target = (
             "/api/"
             + "/".join(quote(str(part), safe="") for part in path)
-            + f"?{urlencode(query)}" * bool(query)
+            + f"?{urlencode(query, doseq=True, errors='replace')}" * bool(query)
         )
         headers = {"Authorization": f"Bearer {self.token}"}
         if not (body is None or isinstance(body, bytes)):
@@ -41,7 +43,7 @@ class Api:
         if status >= 500 and not reply.startswith(b"{"):
             raise Unavailable(f"The gateway failed (HTTP {status}). The home's logs folder says why.")
         if status >= 400:
-            raise Refused(json.loads(reply)["detail"])
+            raise (Unavailable if status == 503 else Refused)(json.loads(reply)["detail"])
         return json.loads(reply)
 
     def problem_of(self, agent: str) -> str | None:
@@ -76,10 +78,10 @@ def id_of_named(rooms: list[dict[str, Any]], wanted: str, noun: str) -> str:
 
 
 @contextmanager
-def open_api(path: Path) -> Iterator[Api]:
+def open_api(path: Path, seconds: float = _REPLY_SECONDS) -> Iterator[Api]:
     home = Home.at(path)
     if running := ready_gateway(home):
-        yield _over_http(home, running)
+        yield _over_http(home, running, seconds)
         return
     from cli.stopped import stopped_home
 
@@ -104,11 +106,11 @@ def ready_gateway(home: Home) -> Running | None:
     return running
 
 
-def _over_http(home: Home, running: Running) -> Api:
+def _over_http(home: Home, running: Running, seconds: float = _REPLY_SECONDS) -> Api:
     # Importing httpx would double the time that a command takes, and this only ever talks to this machine.
     def send(method: str, target: str, body: bytes | None, headers: dict[str, str]) -> tuple[int, bytes]:
         try:
-            with closing(HTTPConnection(urlsplit(running.url).netloc, timeout=60)) as connection:
+            with closing(HTTPConnection(urlsplit(running.url).netloc, timeout=seconds)) as connection:
                 connection.request(method, target, body, headers)
                 response = connection.getresponse()
                 return response.status, response.read()

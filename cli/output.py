@@ -17,6 +17,12 @@ def plain(text: str) -> str:
     return text.translate(_CONTROLS)
 
 
+def shortened(text: str, length: int = 70) -> str:
+    """On one line."""
+    line = " ".join(plain(text).split())
+    return line if len(line) <= length else f"{line[:length]}…"
+
+
 def print_json(value: object) -> None:
     print(json.dumps(value, indent=2, ensure_ascii=False))
 

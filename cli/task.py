@@ -7,15 +7,13 @@ import typer
 from agw_actors.domain.errors import Refused
 from cli.api import Api, id_of_named, open_api
 from cli.options import DEFAULT_HOME, HomeOption, JsonOption
-from cli.output import print_json, print_table
+from cli.output import print_json, print_table, shortened
 
 app = typer.Typer()
 task = typer.Typer(no_args_is_help=True, help="Add, list, change and remove tasks, and show their boards.")
 app.add_typer(task, name="task")
 
 Name = Annotated[str, typer.Argument(help="The task's name or id.")]
-
-_LONGEST_BRIEF = 70
 
 
 @task.command(epilog='Example: agw task add "Release notes" --goal "Write the notes for 2.0"')
@@ -102,6 +100,14 @@ def restore(name: Name, home: HomeOption = DEFAULT_HOME) -> None:
         _print_tasks([api("POST", "tasks", _id_of(api, name, deleted=True), "restore")])
 
 
+@task.command()
+def purge(name: Name, home: HomeOption = DEFAULT_HOME) -> None:
+    """Erase a deleted task for good, without waiting for it to expire."""
+    with open_api(home) as api:
+        api("POST", "tasks", _id_of(api, name, deleted=True), "purge")
+    print(f"Erased {name}.")
+
+
 def _id_of(api: Api, name: str, *, deleted: bool = False) -> str:
     return id_of_named(api("GET", "tasks", deleted=deleted), name, "deleted task" if deleted else "task")
 
@@ -116,11 +122,10 @@ def _print_tasks(tasks: list[dict[str, Any]]) -> None:
 
 
 def _row_of(card: dict[str, Any]) -> tuple[str, ...]:
-    brief = card["brief"] if len(card["brief"]) <= _LONGEST_BRIEF else f"{card['brief'][:_LONGEST_BRIEF]}…"
     return (
         f"#{card['id']}",
         card["agent"],
         card["state"],
         ", ".join(f"#{n}" for n in card["depends_on"]),
-        brief,
+        shortened(card["brief"]),
     )

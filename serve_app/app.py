@@ -12,6 +12,9 @@ from agw_actors.domain.messages import storable
 from serve_app.guard import LARGEST_BODY, Guard
 from serve_app.routers import (
     agents,
+    analytics,
+    archive,
+    budgets,
     channels,
     chat,
     console,
@@ -19,7 +22,9 @@ from serve_app.routers import (
     gateway,
     guardian,
     login,
+    metrics,
     rooms,
+    schedules,
     tasks,
     team,
     voice,
@@ -29,7 +34,10 @@ from serve_app.web import Web
 
 PAGE = Path(__file__).parent / "page"  # Built from ui/.
 
-_ROUTERS = (login, gateway, agents, channels, team, rooms, tasks, chat, files, guardian, console, voice)
+_ROUTERS = (
+    *(login, gateway, agents, channels, team, rooms, tasks, chat, files, guardian, console, voice),
+    *(analytics, budgets, schedules, archive, metrics),
+)
 
 _STATUS_OF: dict[type[Exception], int] = {
     errors.NotFound: 404,

@@ -2,14 +2,16 @@
 
 import itertools
 
+from msgspec.structs import replace
+
 from agw_actors.backends.registry import traits_of
 from agw_actors.channels.registry import settings_type_of
 from agw_actors.domain.access import ADMIN
-from agw_actors.domain.events import Assignment, BoardDue, agent_topic
+from agw_actors.domain.events import Assignment, BoardDue, agent_topic, channel_topic
 from agw_actors.domain.messages import Chat, Inbound, Person
 from agw_actors.domain.reviews import Review
 from agw_actors.domain.rooms import room_id_of
-from agw_actors.domain.stream import Ask, End
+from agw_actors.domain.stream import Ask, End, Usage
 from agw_actors.domain.team import Status
 from agw_actors.settings.config import Config, ConfigFile
 from agw_actors.settings.home import Home
@@ -19,7 +21,11 @@ from agw_actors.usecases import agent_reports, team, web_actions
 from agw_actors.usecases.accept import accept_message
 from agw_actors.usecases.agent_reports import Claim, Result
 from agw_actors.usecases.board_views import whole_board
+from agw_actors.usecases.caps import release_held
+from agw_actors.usecases.channel_reports import report_piece_sent, report_undeliverable
+from agw_actors.usecases.configuration import change_config
 from agw_actors.usecases.leases import take_lease
+from agw_actors.usecases.schedule_runs import due_schedules, run_if_due
 from agw_actors.usecases.scheduling import advance_board, boards_at_work
 from agw_actors.usecases.tasks import list_tasks
 from agw_actors.usecases.transaction import Gateway
@@ -31,7 +37,7 @@ RISKY = Review("medium", scope="risky")
 
 
 class Desk:
-    def __init__(self, folder, *, on_disk=False, **limits):
+    def __init__(self, folder, *, on_disk=False, settings=None, **limits):
         self.home = Home(folder)
         self.now = 1_000_000.0
         self.events = []
@@ -40,7 +46,7 @@ class Desk:
         self.after_each_commit = lambda tx: None
         self._due = set()
         self._path = self.home.ledger if on_disk else None
-        self._config = Config(limits=limits)
+        self._config = Config(limits=limits, **{"time_zone": "UTC", **(settings or {})})
         self._ids = itertools.count(1)
         self._open()
 
@@ -55,8 +61,11 @@ class Desk:
         self.wait(0)
 
     def wait(self, seconds):
-        """Time passes, and the board's actor looks at every board."""
+        """Time passes, and the board's actor looks at the clock and at every board."""
         self.now += seconds
+        self.run(release_held)
+        for schedule_id in self.run(due_schedules):
+            self.run(run_if_due, schedule_id)
         for room_id in self.run(boards_at_work):
             self.run(advance_board, room_id)
 
@@ -75,10 +84,16 @@ class Desk:
     def sql(self, query):
         return self.writer.open().run(query)
 
+    def read(self, query, /, *arguments, **keywords):
+        return query(self.writer.open(), *arguments, **keywords)
+
     def published(self, kind):
         return [event for _, event in self.events if isinstance(event, kind)]
 
     # The operator
+
+    def configure(self, **changes):
+        self._config = self.run(change_config, self._config.model_dump(exclude_unset=True) | changes).config
 
     def add_agent(self, name, type="mock", **settings):
         self.run(team.add_agent, {"name": name, "type": type, "endpoint": "http://backend.test", **settings})
@@ -167,8 +182,18 @@ class Desk:
         self.run(agent_reports.report_no_answer, self.claim(name))
         self.finish(name, Result(End("cancelled"), arrived=True))
 
-    def answer(self, name, text="done", where=None):
-        self.finish(name, Result(End("completed", text), arrived=True), where)
+    def answer(self, name, text="done", where=None, **usage):
+        self.finish(name, Result(End("completed", text, usage=Usage(**usage)), arrived=True), where)
+
+    def deliver(self, failure=None):
+        """The channel's actor sends all that it owes, or gives it all up."""
+        lease = self.run(take_lease, channel_topic("feishu"))
+        for delivery in self.outbox():
+            if failure:
+                self.run(report_undeliverable, lease, delivery, failure)
+            else:
+                sent = replace(delivery, pieces_sent=1)
+                self.run(report_piece_sent, lease, sent, f"om_{next(self._ids)}", last=True)
 
     def finish(self, name, result, where=None):
         claim, turn = self.claim(name, where), self.turn_of(name, where)

@@ -8,11 +8,15 @@ from collections.abc import Coroutine
 from logging.handlers import RotatingFileHandler
 from typing import Any
 
+import ray
 from ray._raylet import setproctitle  # type: ignore[attr-defined]
+from ray.util.metrics import Counter, Gauge, Histogram
 
 from agw_actors.actors import calls
 from agw_actors.domain.errors import Superseded
 from agw_actors.settings.home import Home
+
+__all__ = ["Counter", "Gauge", "Histogram", "Process", "metrics_url"]
 
 log = logging.getLogger(__name__)
 
@@ -60,3 +64,10 @@ class Process:
         except* Exception:
             log.exception("%s failed", self.name)
         os._exit(1)
+
+
+def metrics_url() -> str:
+    """Of this node's exporter for Prometheus."""
+    here = ray.get_runtime_context().get_node_id()
+    [node] = [node for node in ray.nodes() if node["NodeID"] == here]  # type: ignore[no-untyped-call]
+    return f"http://{node['NodeManagerAddress']}:{node['MetricsExportPort']}/metrics"

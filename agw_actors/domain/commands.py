@@ -50,6 +50,7 @@ _CHAT_COMMANDS = (
     ),
     ("resumetask", "继续任务", _ANY_TASK, "runs a task's board again", "继续执行任务的看板"),
     ("deletetask", "删除任务", _TASK, "stops a task and deletes it", "停止并删除任务"),
+    ("restoretask", "恢复任务", _TASK, "brings a deleted task back", "恢复已删除的任务"),
     (
         "quiet",
         "安静",
@@ -113,6 +114,21 @@ _ROOM_COMMANDS = (
         _NOTHING,
         "starts no more cards, and leaves the task",
         "不再开始新卡片，并回到群聊",
+    ),
+    ("usage", "用量", _NOTHING, "shows turns, tokens and cost", "查看轮次、token 和费用"),
+    (
+        "budget",
+        "预算",
+        Phrase("[raise [day|task|request|<agent>] [amount]]", "[提高 [今天|任务|请求|<成员>] [数额]]"),
+        "shows the budgets, or raises a cap",
+        "查看预算，或提高上限",
+    ),
+    (
+        "schedule",
+        "定时",
+        Phrase("[<when> <text>|remove <n>]", "[<时间> <内容>|删除 <编号>]"),
+        "posts a message later or regularly; alone, it lists schedules",
+        "定时或定期发送消息，不带参数则列出定时",
     ),
 )
 COMMANDS = tuple(

@@ -9,6 +9,7 @@ from agw_actors.domain.listings import Listing
 from agw_actors.domain.stream import Tool
 
 Role = Literal["user", "agent", "system"]
+Routed = Literal["mention", "quote", "topic", "master"]  # What chose the agents that a message woke.
 
 
 class Chat(Struct, frozen=True):
@@ -56,6 +57,7 @@ class Inbound(Struct, frozen=True, kw_only=True):
     written_at: float | None = None  # By this machine's clock.
     fingerprint: str | None = None  # The same if the platform replays it under a new id.
     is_click: bool = False  # A button stood for this command, so there is no message to reply to.
+    is_scheduled: bool = False  # It was written earlier, so it follows on from nothing in the room.
     mentions_bot: bool = False
     mentioned_people: tuple[str, ...] = ()  # Platform mentions, each written "@name" in the text.
     handles: tuple[str, ...] = ()  # Typed `@names` that may be people's, unless an agent is meant.
@@ -129,6 +131,7 @@ class Message(Struct, frozen=True, kw_only=True):
     turn_id: int | None = None
     answers_id: int | None = None  # The message that caused the turn that wrote this one.
     heard: bool = True  # Agents are told talk, but not commands or most notices.
+    routed: Routed | None = None
     ignored: str | None = None  # Why it woke nobody.
     changes: Listing | None = None
 

@@ -61,6 +61,17 @@ class Sent(Struct, frozen=True, kw_only=True):
     sent_at: float
 
 
+class Undelivered(Struct, frozen=True):
+    """A message that a chat will never get."""
+
+    id: str  # The post's key.
+    room_id: str
+    message_id: int
+    channel: str
+    cause: str
+    failed_at: float
+
+
 def is_quota_low(calls: int, monthly_quota: int) -> bool:
     """The last fifth is kept for final answers. A quota of 0 is none."""
     return 0 < 0.8 * monthly_quota <= calls

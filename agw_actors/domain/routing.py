@@ -6,7 +6,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from agw_actors.domain.messages import Inbound
+from agw_actors.domain.messages import Inbound, Routed
 from agw_actors.domain.roster import Roster
 from agw_actors.domain.team import Agent
 
@@ -17,6 +17,7 @@ _LONGEST_NAME = 50
 
 class Route(Struct, frozen=True):
     agents: list[Agent] = []
+    reason: Routed | None = None
     unrouted: Unrouted | None = None  # Why there are no agents.
     near_misses: dict[str, str] = {}
 
@@ -30,7 +31,7 @@ def route(
         return Route(unrouted="no_text")
     text = _without_people(inbound)
     if named := roster.mentioned_in(text):
-        return Route(named, near_misses=roster.finder.near_misses(text))
+        return Route(named, "mention", near_misses=roster.finder.near_misses(text))
     names_people = inbound.mentioned_people or (inbound.handles and not roster.finder.near_misses(text))
     if names_people and not inbound.mentions_bot:
         return Route(unrouted="for_people")
@@ -38,7 +39,7 @@ def route(
         return Route(unrouted="quiet")
     near_misses = roster.finder.near_misses(text)
     if agent := quoted or host or roster.master:
-        return Route([agent], near_misses=near_misses)
+        return Route([agent], "quote" if quoted else "topic" if host else "master", near_misses=near_misses)
     return Route(unrouted="no_master", near_misses=near_misses)
 
 

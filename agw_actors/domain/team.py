@@ -1,7 +1,7 @@
 """What an operator configures: agents and channels."""
 
 import re
-from typing import Annotated, Any, ClassVar, Literal, TypeVar
+from typing import Annotated, Any, ClassVar, Literal, Self, TypeVar
 from urllib.parse import urlsplit
 
 from msgspec import Struct
@@ -22,6 +22,7 @@ _NAME = re.compile(r"\w(?:[\w.-]{0,38}\w)?")
 _NOT_FOR_BACKEND = {
     *("is_master", "description", "instructions", "aliases", "max_parallel", "policy"),
     *("only_chats", "only_people", "open_chats"),
+    *("input_price", "output_price", "day_tokens", "day_cost"),
 }
 
 
@@ -49,6 +50,7 @@ def _check_url(url: str) -> str:
 
 Name = Annotated[str, AfterValidator(_check_name)]
 Url = Annotated[str, AfterValidator(_check_url)]
+_Price = Annotated[float, Field(ge=0, le=10**6)] | None
 Policy = Literal["guarded", "ask", "read_only", "trusted"]
 AsksFirst = Literal["always", "partly", "never", "unknown"]  # Before it runs a command or edits a file.
 
@@ -112,6 +114,18 @@ class Agent(Settings):
     only_chats: tuple[str, ...] = Field((), description="If given, the only chats that it serves.")
     only_people: tuple[str, ...] = Field((), description="If given, the only people that it serves.")
     open_chats: tuple[str, ...] = Field((), description="Chats whose members may use its tools.")
+    input_price: _Price = Field(
+        None, description="Dollars for a million input tokens, if no cost is reported."
+    )
+    output_price: _Price = Field(None, description="The same for output tokens.")
+    day_tokens: int = Field(0, ge=0, le=10**15, description="Tokens that it may use in a day. 0 is no cap.")
+    day_cost: float = Field(0, ge=0, le=10**9, description="Dollars that it may cost in a day. 0 is no cap.")
+
+    @model_validator(mode="after")
+    def _has_both_prices_or_none(self) -> Self:
+        if (self.input_price is None) != (self.output_price is None):
+            raise ValueError("give input_price and output_price together")
+        return self
 
     @property
     def connection(self) -> dict[str, Any]:

@@ -359,9 +359,11 @@ TASK_CREATED = Phrase(
 TASK_SWITCHED = Phrase("You are now in the task {name} ({status}).", "你已切换到任务「{name}」（{status}）。")
 BACK_IN_GROUP = Phrase("You are back in the group.", "你已回到群聊模式。")
 TASK_DELETED = Phrase(
-    "Deleted the task {name}. `agw task restore` brings it back.",
-    "已删除任务「{name}」。可用 `agw task restore` 恢复。",
+    "Deleted the task {name}. For {days} days, `/restoretask {name}` brings it back.",
+    "已删除任务「{name}」。{days} 天内可用 `/恢复任务 {name}` 恢复。",
 )
+TASK_RESTORED = Phrase("The task {name} is back.", "任务「{name}」已恢复。")
+NOT_YOURS_TO_RESTORE = Phrase("Only its creator or an owner can restore it.", "只有创建者或所有者可以恢复。")
 TASK_RESUMED = Phrase("The task {name} goes on.", "任务「{name}」已继续。")
 NOTHING_TO_RESUME = Phrase("The task {name} has nothing left to run.", "任务「{name}」没有待执行的工作。")
 TASK_DONE = Phrase(
@@ -474,6 +476,83 @@ REVISION_REFUSED = Phrase(
     "{agent} got no new version of its card. {error}", "未能为 {agent} 新建卡片版本。{error}"
 )
 WILL_RETRY = Phrase("{agent} failed, and will try again: {cause}", "{agent} 出错了，将会重试：{cause}")
+
+# Usage and budgets
+USAGE_HERE = Phrase(
+    "- Here today: {today}\n- Here in all: {in_all}", "- 这里今天：{today}\n- 这里累计：{in_all}"
+)
+USAGE_EVERYWHERE = Phrase("- All rooms today: {today}", "- 所有房间今天：{today}")
+ONE_TURN = Phrase("1 turn", "1 轮")
+TURNS = Phrase("{count:,} turns", "{count:,} 轮")
+TOKENS_UNKNOWN = Phrase("tokens unknown", "token 数未知")
+COST_UNKNOWN = Phrase("cost unknown", "费用未知")
+PARTLY_UNKNOWN = Phrase(", and {count:,} of unknown cost", "，另有 {count:,} 轮费用未知")
+BUDGET_SCOPES = {
+    "request": Phrase("Request {name}", "请求 {name}"),
+    "task": Phrase("The task {name}", "任务「{name}」"),
+    "agent": Phrase("Today, {name}", "{name} 今天"),
+    "day": Phrase("Today, the team", "团队今天"),
+}
+BUDGET_USED = Phrase(
+    "{whose} has used {spent} of {cap} ({share:.0%})", "{whose}已用 {spent} / {cap}（{share:.0%}）"
+)
+BUDGET_WARNING = Phrase(
+    "{budget}. At the cap, further work pauses.", "{budget}。达到上限后，后续工作会暂停。"
+)
+HELD = Phrase(
+    "{budget}, so the work is paused. An owner's `/budget raise` lets it go on.",
+    "{budget}，工作已暂停。所有者发送 `/预算 提高` 即可继续。",
+)
+HELD_UNTIL_TOMORROW = Phrase(
+    "{budget}, so the work is paused until midnight. An owner's `/budget raise` lets it go on now.",
+    "{budget}，工作暂停至午夜。所有者发送 `/预算 提高` 可立即继续。",
+)
+CAP_RAISED = Phrase("The cap is raised. {budget}.", "上限已提高。{budget}。")
+CAP_TOO_LOW = Phrase("The new cap must be above {least}.", "新的上限必须高于 {least}。")
+NO_BUDGETS = Phrase("No budget applies here.", "这里没有预算限制。")
+WHICH_BUDGET = Phrase(
+    "Say which budget, as in `/budget raise day $20` or `/budget raise task 500k`. "
+    "These apply here:\n\n{budgets}",
+    "请指明预算，例如 `/预算 提高 今天 $20` 或 `/预算 提高 任务 50万`。这里的预算有：\n\n{budgets}",
+)
+
+# Schedules
+UNKNOWN_TIME_ZONE = Phrase(
+    "There is no time zone {name}. Use a name such as Asia/Shanghai or UTC.",
+    "没有叫 {name} 的时区。请使用 Asia/Shanghai 或 UTC 这样的名称。",
+)
+UNCLEAR_TIME = Phrase(
+    "The time is not clear. Write it like `in 30m`, `tomorrow 9:00`, `2030-01-31 18:00`, `weekdays 9:30`, "
+    "`every monday 9am`, `every 2h`, or as a cron rule such as `0 9 * * 1-5`.",
+    "看不懂这个时间。可以这样写：`30分钟后`、`明天9点`、`2030-01-31 18:00`、`工作日 9:30`、`每周一 9点`、"
+    "`每2小时`，或 `0 9 * * 1-5` 这样的 cron 规则。",
+)
+IMPOSSIBLE_TIME = Phrase("There is no such time: {cause}.", "没有这样的时间：{cause}。")
+PAST_TIME = Phrase("That time, {time}, has passed.", "{time} 已经过去了。")
+TOO_OFTEN = Phrase("A schedule can run once a minute at most.", "定时最多每分钟运行一次。")
+NOTHING_TO_SCHEDULE = Phrase("Say what to post after the time.", "请在时间后面写上要发送的内容。")
+NOT_FOR_SCHEDULES = Phrase("`/{typed}` cannot be scheduled.", "`/{typed}` 不能定时发送。")
+TOO_MANY_SCHEDULES = Phrase(
+    "This room has {limit} schedules, which is the limit.", "这个房间已有 {limit} 个定时，达到了上限。"
+)
+SCHEDULED = Phrase(
+    "Schedule {id} will next run on {time}. `/schedule remove {id}` removes it.",
+    "定时 {id} 下次运行于 {time}。发送 `/定时 删除 {id}` 可删除。",
+)
+NO_SCHEDULES = Phrase(
+    "There are no schedules here. `/schedule weekdays 9:30 @agent sum up yesterday` makes one.",
+    "这里还没有定时。例如：`/定时 工作日 9:30 @成员 总结昨天的工作`。",
+)
+UNKNOWN_SCHEDULE = Phrase("There is no schedule {id} here.", "这里没有编号为 {id} 的定时。")
+NOT_YOUR_SCHEDULE = Phrase("Only its creator or an owner can remove it.", "只有创建者或所有者可以删除。")
+SCHEDULE_REMOVED = Phrase("Removed schedule {id}.", "已删除定时 {id}。")
+SCHEDULE_PAUSED = Phrase("paused", "已暂停")
+BY_SCHEDULE = Phrase("{name} · schedule {id}", "{name} · 定时 {id}")
+CREATOR_LOST_ACCESS = Phrase(
+    "Schedule {id} is paused, because {name} may no longer write here.",
+    "{name} 已无权在这里发言，定时 {id} 已暂停。",
+)
+WEEKDAYS = Phrase("Mon Tue Wed Thu Fri Sat Sun", "周一 周二 周三 周四 周五 周六 周日")
 
 _UNITS = (
     (86_400, Phrase("{count} d", "{count} 天")),

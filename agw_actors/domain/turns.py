@@ -39,6 +39,7 @@ class Turn(Struct, frozen=True, kw_only=True):
     session_id: str | None = None
     briefing_digest: str | None = None
     blocked_since: float | None = None  # When it began to wait for a backend that is down.
+    held_by: str | None = None  # The budget that is spent. Until that changes, the turn is passed over.
     started_at: float | None = None
     first_token_at: float | None = None
     ended_at: float | None = None
@@ -64,7 +65,7 @@ def startable(mailbox: Collection[Turn], max_parallel: int, now: float) -> list[
     for turn in mailbox:
         if len(busy_rooms) >= max_parallel:
             break
-        if turn.room_id not in busy_rooms and turn.room_id not in resting_rooms:
+        if not (turn.held_by or turn.room_id in busy_rooms or turn.room_id in resting_rooms):
             busy_rooms.add(turn.room_id)
             starting.append(turn)
     return starting
@@ -72,7 +73,7 @@ def startable(mailbox: Collection[Turn], max_parallel: int, now: float) -> list[
 
 def place_in_queue(mailbox: Collection[Turn], turn: Turn) -> int:
     """1 for the turn that has waited longest."""
-    return sum(other.state == "queued" and other.id <= turn.id for other in mailbox)
+    return sum(other.state == "queued" and not other.held_by and other.id <= turn.id for other in mailbox)
 
 
 def running_and_queued(turns: Iterable[Turn]) -> tuple[int, int]:

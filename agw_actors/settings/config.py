@@ -2,14 +2,17 @@
 
 from dataclasses import dataclass, field
 from typing import Any, Literal
+from zoneinfo import ZoneInfo
 
-from pydantic import Field, PositiveFloat, ValidationError
+from pydantic import Field, PositiveFloat, ValidationError, field_validator
 from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDict, SettingsError
 
+from agw_actors.domain.budgets import Caps
 from agw_actors.domain.errors import Invalid, describe_problems
 from agw_actors.domain.limits import Limits
 from agw_actors.settings.home import Home, read_json, write_json
 from agw_actors.settings.section import Section
+from agw_actors.settings.time_zone import zone_named
 from agw_actors.settings.voice import Voice
 
 
@@ -25,14 +28,36 @@ class Admin(Section):
     login_hours: PositiveFloat = Field(168, description="How long a login lasts.")
 
 
+class Retention(Section):
+    days: int = Field(0, ge=0, le=36_500, description="History older than this is erased. 0 keeps it all.")
+    deleted_task_days: int = Field(
+        30, ge=1, le=36_500, description="How long a deleted task can be restored."
+    )
+
+
 class Config(Section):
     name: str = Field("AGW", min_length=1, max_length=60, description="The gateway's name on the page.")
     language: Literal["auto", "en", "zh"] = Field("auto", description="With auto, each room's own.")
+    time_zone: str = Field("", description="Such as Asia/Shanghai. If empty, this machine's.")
     dashboard: bool = Field(True, description="Whether Ray's dashboard runs.")
     api: Api = Api()
     admin: Admin = Admin()
     limits: Limits = Limits()
+    budgets: Caps = Caps()
+    retention: Retention = Retention()
     voice: Voice = Voice()
+
+    @field_validator("time_zone")
+    @classmethod
+    def _known_zone(cls, name: str) -> str:
+        try:
+            return name and zone_named(name).key
+        except Invalid as refusal:
+            raise ValueError(str(refusal)) from None
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.time_zone) if self.time_zone else zone_named("")
 
 
 class _Environment(BaseSettings, Config):

@@ -35,6 +35,15 @@ class Home:
         return self.path / "ledger.duckdb"
 
     @property
+    def files(self) -> Path:
+        return self.path / "files"
+
+    @property
+    def exports(self) -> Path:
+        """Where the ledger leaves exports and copies of itself, until they are fetched."""
+        return self.path / "exports"
+
+    @property
     def logs(self) -> Path:
         return self.path / "logs"
 

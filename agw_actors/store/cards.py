@@ -26,6 +26,10 @@ class Cards(Table[Card]):
         board[row.number - 1 : row.number] = [row]
         return row
 
+    def purge(self, condition: str, *parameters: object) -> int:
+        self._boards.clear()
+        return super().purge(condition, *parameters)
+
     def _held(self, room_id: str) -> list[Card]:
         board = self._boards.pop(room_id, None)
         if board is None:

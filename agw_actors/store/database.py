@@ -1,7 +1,8 @@
 """The DuckDB file: opening it, migrating it, and running statements on it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from importlib.resources import files
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -62,6 +63,22 @@ class Database:
         found = self.run(f"SELECT to_json(found) FROM ({sql}) found", parameters)
         return [msgspec.json.decode(text, type=row_type) for (text,) in found]
 
+    @contextmanager
+    def snapshot(self) -> Iterator[None]:
+        """For a reader: its statements meanwhile all see the same commits."""
+        self.run("BEGIN")
+        try:
+            yield
+        except BaseException:
+            self.run("ROLLBACK")
+            raise
+        self.run("COMMIT")
+
+    def folder(self, name: str) -> Path:
+        """One beside the file."""
+        [(path,)] = self.run("SELECT path FROM duckdb_databases() WHERE database_name = current_database()")
+        return Path(path).with_name(name)
+
     def migrate(self, scripts: Sequence[str], path: Path | None) -> None:
         self.run("CREATE TABLE IF NOT EXISTS migrations (number INTEGER NOT NULL)")
         [(version,)] = self.run("SELECT count(*) FROM migrations")
@@ -75,18 +92,24 @@ class Database:
             self.journal.replay()
             self.run("COMMIT")
         if path and 0 < version < len(scripts):
-            self._back_up(path.with_suffix(f".v{version}.backup"))
+            self.copy_to(path.with_suffix(f".v{version}.backup"))
         for number, script in enumerate(scripts[version:], version + 1):
             self.connection.execute(f"BEGIN; {script}; INSERT INTO migrations VALUES ({number}); COMMIT")
 
-    def _back_up(self, target: Path) -> None:
-        # Through DuckDB, because merely opening the file from Python would drop this process's lock on it.
+    def copy_to(self, target: Path, *, leaving_empty: Sequence[str] = ()) -> None:
+        """Through DuckDB, because opening the file from Python would drop this process's lock on it."""
         target.unlink(missing_ok=True)
         [(name,)] = self.run("SELECT current_database()")
         quoted = str(target).replace("'", "''")
-        self.connection.execute(
-            f"ATTACH '{quoted}' AS backup; COPY FROM DATABASE \"{name}\" TO backup; DETACH backup"
-        )
+        self.connection.execute(f"ATTACH '{quoted}' AS backup")
+        try:
+            with self.snapshot():
+                self.run(f'COPY FROM DATABASE "{name}" TO backup (SCHEMA)')
+                for (table,) in self.run("SHOW TABLES"):
+                    if table not in leaving_empty:
+                        self.run(f"INSERT INTO backup.{table} FROM {table}")
+        finally:
+            self.run("DETACH backup")
 
 
 def migrations() -> list[str]:

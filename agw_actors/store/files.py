@@ -4,6 +4,8 @@ import hashlib
 import mimetypes
 import os
 import re
+import time
+from contextlib import suppress
 from pathlib import Path
 
 from agw_actors.domain.attachments import LARGEST_FILE, safe_name
@@ -13,6 +15,7 @@ from agw_actors.domain.stream import File
 from agw_actors.store.database import Database
 
 _UNKNOWN = "application/octet-stream"
+_UNSENT_UPLOAD_SECONDS = 86_400
 
 
 def put_file(database: Database, file: File) -> Attachment:
@@ -53,6 +56,26 @@ def describe_files(database: Database, files: list[tuple[str, str, str]]) -> tup
     )
 
 
+def files_in_use(database: Database) -> set[str]:
+    found = database.run(
+        "SELECT DISTINCT unnest(regexp_extract_all(files, '[0-9a-f]{64}')) FROM ("
+        "SELECT files FROM messages UNION ALL SELECT files FROM cards UNION ALL SELECT files FROM outbox "
+        "UNION ALL SELECT goal FROM tasks UNION ALL SELECT inbound FROM preparing) WHERE files != '[]'"
+    )
+    return {file_id for (file_id,) in found}
+
+
+def remove_unused_files(database: Database) -> None:
+    """Those of erased messages, and uploads that were never sent."""
+    since = time.time() - _UNSENT_UPLOAD_SECONDS
+    if paths := list(database.folder("files").glob("*")):
+        in_use = files_in_use(database)
+        for path in paths:
+            with suppress(FileNotFoundError):
+                if path.name not in in_use and path.stat().st_mtime < since:
+                    path.unlink()
+
+
 def _media_type(name: str, declared: str) -> str:
     declared = declared.partition(";")[0].strip().lower()
     # The second is what `curl --data-binary` calls everything.
@@ -70,5 +93,4 @@ def _existing(database: Database, file_id: str) -> Path:
 
 
 def _path_of(database: Database, file_id: str) -> Path:
-    [(ledger,)] = database.run("SELECT path FROM duckdb_databases() WHERE database_name = current_database()")
-    return Path(ledger).with_name("files") / file_id
+    return database.folder("files") / file_id

@@ -52,6 +52,12 @@ class Messages(Table[Message]):
         fields = {"content": note, "size": len(note), "files": (), "heard": False, "ignored": "recalled"}
         self._record(message, replace(message, **fields))
 
+    def purge(self, condition: str, *parameters: object) -> int:
+        if purged := super().purge(condition, *parameters):
+            self._tails.clear()
+            self._held = 0
+        return purged
+
     def heard(self, room_id: str, *, after: int, up_to: int, limit: int) -> list[Message]:
         """The last `limit` messages that agents can hear in that range, oldest first."""
         tail = self._tails.get(room_id)
@@ -103,12 +109,16 @@ def page_after(database: Database, room_id: str, after: int, limit: int) -> list
     return next(_in_batches(database, sql, [room_id, after, limit]), [])
 
 
+def batch_size(sizes: list[int]) -> int:
+    """How many messages of these sizes are read at once."""
+    return max(1, sum(total <= _BATCH_CHARACTERS for total in accumulate(sizes)))
+
+
 def _in_batches(database: Database, clauses: str, parameters: list[object]) -> Iterator[list[Message]]:
     """Chooses the ids first: sorting a hundred large messages would use up DuckDB's memory."""
     chosen = database.run(f"SELECT id, size FROM messages {clauses}", parameters)
     while chosen:
-        totals = accumulate(size for _, size in chosen)
-        count = max(1, sum(total <= _BATCH_CHARACTERS for total in totals))
+        count = batch_size([size for _, size in chosen])
         ids, chosen = {message_id for message_id, _ in chosen[:count]}, chosen[count:]
         sql = "FROM messages WHERE room_id = ? AND id BETWEEN ? AND ?"
         found = database.rows(Message, sql, [parameters[0], min(ids), max(ids)])

@@ -28,7 +28,9 @@ class Table(Generic[R]):
         return next(self._ids)
 
     def last_id(self) -> int:
-        return int(self.query(f"SELECT coalesce(max(id), 0) FROM {self._name}")[0][0])
+        purged = "SELECT last_id FROM purged_ids WHERE id = ?"
+        sql = f"SELECT coalesce(greatest((SELECT max(id) FROM {self._name}), ({purged})), 0)"
+        return int(self.query(sql, self._name)[0][0])
 
     def add(self, row: R) -> R:
         self._record(None, row)
@@ -41,6 +43,15 @@ class Table(Generic[R]):
     def query(self, sql: str, *parameters: object) -> list[Any]:
         self.flush()
         return self._database.run(sql, parameters)
+
+    def purge(self, condition: str, *parameters: object) -> int:
+        """Returns how many rows went. A live table must hold none of them. No id is handed out again."""
+        last_id = self.last_id() if self._row_type.__annotations__["id"] is int else None
+        [(purged,)] = self.query(f"DELETE FROM {self._name} WHERE {condition}", *parameters)
+        if purged and last_id:
+            self.query("DELETE FROM purged_ids WHERE id = ?", self._name)
+            self.query("INSERT INTO purged_ids VALUES (?, ?)", self._name, last_id)
+        return int(purged)
 
     def flush(self) -> None:
         """Before a statement, which may read any table."""

@@ -2,13 +2,15 @@
 
 from msgspec import Struct
 
+from agw_actors.domain.budgets import Raise
 from agw_actors.domain.changes import ChangedFile, Restore
 from agw_actors.domain.messages import Chat, Preparing
-from agw_actors.domain.outbox import Delivery, Draft, LivePost, Sent
+from agw_actors.domain.outbox import Delivery, Draft, LivePost, Sent, Undelivered
 from agw_actors.domain.questions import Question
 from agw_actors.domain.reviews import AuditEntry, Leave
 from agw_actors.domain.rooms import Binding, Room
 from agw_actors.domain.roster import Roster
+from agw_actors.domain.schedules import Run, Schedule
 from agw_actors.domain.tasks import Ending, Follower, Task
 from agw_actors.domain.team import Agent, ChannelSettings, Coverage
 from agw_actors.settings.secrets import SecretsFile
@@ -18,6 +20,7 @@ from agw_actors.store.database import Database
 from agw_actors.store.messages import Messages
 from agw_actors.store.receipts import Receipts
 from agw_actors.store.settings import SettingsTable
+from agw_actors.store.spending import Spending
 from agw_actors.store.table import LiveTable, Table
 from agw_actors.store.turns import Turns
 
@@ -78,6 +81,8 @@ class Store:
         self.preparing = LiveTable(database, "preparing", Preparing, load="ORDER BY received_at, rowid")
         self.refusals = Table(database, "refusals", Refusal)
         self.turns = Turns(database)
+        self.spending = Spending(self.turns)
+        self.raises = LiveTable(database, "raises", Raise)
         self.bindings = LiveTable(database, "bindings", Binding)
         self.tasks = LiveTable(database, "tasks", Task)
         self.followers = LiveTable(database, "followers", Follower)
@@ -100,6 +105,15 @@ class Store:
         self.outbox = LiveTable(database, "outbox", Delivery)
         self.drafts = LiveTable(database, "drafts", Draft)
         self.sent = Table(database, "sent", Sent)
+        self.undelivered = Table(database, "undelivered", Undelivered)
+        self.schedules = LiveTable(
+            database,
+            "schedules",
+            Schedule,
+            load="WHERE state != 'removed' ORDER BY id",
+            stays=lambda schedule: schedule.state != "removed",
+        )
+        self.schedule_runs = Table(database, "schedule_runs", Run)
         self._roster: tuple[object, Roster] = (None, Roster([]))
 
     @property

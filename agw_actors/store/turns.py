@@ -1,7 +1,7 @@
 """The turns. The open ones are held in memory, and are the agents' mailboxes."""
 
-from collections import Counter, defaultdict
-from collections.abc import Collection
+from collections import Counter, defaultdict, deque
+from collections.abc import Callable, Collection
 
 from msgspec.structs import replace
 
@@ -10,6 +10,11 @@ from agw_actors.store.database import Database
 from agw_actors.store.table import LiveTable
 
 _COUNTS_HELD = 10_000
+
+# The turns that statistics count. Those that were withdrawn before they started are none.
+COUNTS = "ended_at IS NOT NULL AND (attempt > 0 OR state != 'cancelled')"
+
+_MOST_UNREAD = 50_000
 
 
 class Turns(LiveTable[Turn]):
@@ -23,6 +28,8 @@ class Turns(LiveTable[Turn]):
         )
         self._mailboxes: defaultdict[str, dict[int, Turn]] = defaultdict(dict)
         self._open_by_request: Counter[int] = Counter()
+        self._held: dict[int, Turn] = {}
+        self._ended: deque[Turn] = deque(maxlen=_MOST_UNREAD)
         self._counts: dict[int, int] = {}  # By request, so that a hand-off needs no query.
         for turn in self:
             self._index(turn)
@@ -33,9 +40,22 @@ class Turns(LiveTable[Turn]):
             self._counts[row.request_id] += _counts(row) - _counts(self.get(row.id))
         return super().add(row)
 
-    def amend_ended(self, turn_id: int, **fields: object) -> None:
-        for turn in self.select("WHERE id = ? AND ended_at IS NOT NULL", turn_id):
+    def amend(self, turn: Turn, **fields: object) -> None:
+        """Like `change`, for one that has ended too."""
+        if turn.is_open:
+            self.change(turn, **fields)
+        else:
             self._record(turn, replace(turn, **fields))
+
+    def price(self, agent: str, input_price: float, output_price: float) -> None:
+        self.query(
+            "UPDATE turns SET cost = (coalesce(input_tokens, 0) * ? + coalesce(output_tokens, 0) * ?) / 1e6 "
+            "WHERE agent = ? AND ended_at IS NOT NULL AND cost IS NULL "
+            "AND coalesce(input_tokens, output_tokens) IS NOT NULL",
+            input_price,
+            output_price,
+            agent,
+        )
 
     def mailbox(self, agent: str) -> Collection[Turn]:
         """The agent's open turns, oldest first."""
@@ -43,6 +63,18 @@ class Turns(LiveTable[Turn]):
 
     def open_in(self, room_id: str) -> list[Turn]:
         return [turn for turn in self if turn.room_id == room_id]
+
+    def take_ended(self) -> list[Turn]:
+        """Those that have ended since the last call."""
+        return [self._ended.popleft() for _ in range(len(self._ended))]
+
+    def held(self) -> list[Turn]:
+        """Those that wait for a budget."""
+        return list(self._held.values())
+
+    def are_all_held(self, which: Callable[[Turn], bool]) -> bool:
+        """False if there are none."""
+        return any(map(which, self._held.values())) and all(turn.held_by for turn in self if which(turn))
 
     def has_open(self, request_id: int) -> bool:
         return request_id in self._open_by_request
@@ -62,9 +94,14 @@ class Turns(LiveTable[Turn]):
     def _index(self, turn: Turn) -> None:
         mailbox = self._mailboxes[turn.agent]
         self._open_by_request[turn.request_id] += turn.is_open - (turn.id in mailbox)
+        if turn.held_by and turn.is_open:
+            self._held[turn.id] = turn
+        else:
+            self._held.pop(turn.id, None)
         if turn.is_open:
             mailbox[turn.id] = turn
             return
+        self._ended.append(turn)
         mailbox.pop(turn.id, None)
         if not self._open_by_request[turn.request_id]:
             del self._open_by_request[turn.request_id]

@@ -73,7 +73,7 @@ def _from_web(tx: Transaction, inbound: Inbound, room_id: str) -> int:
         raise Invalid("The message is empty.")
     if (size := inbound.size) > tx.limits.message_bytes:
         raise TooLarge(texts.TOO_LARGE("en", size=size, limit=tx.limits.message_bytes))
-    return _take(tx, inbound, Asker(inbound.sender), here=room, current=room)
+    return take_message(tx, inbound, Asker(inbound.sender), here=room, current=room)
 
 
 def _from_chat(tx: Transaction, inbound: Inbound, chat: Chat, route_later: bool) -> int | None:
@@ -122,10 +122,10 @@ def _take_from_chat(tx: Transaction, inbound: Inbound, chat: Chat, task_id: str 
     if not chat.is_group:
         learn_name(tx, chat, chat.chat_id, asker.person.name)
     here = rooms.room_of_chat(tx, chat)
-    return _take(tx, inbound, asker, here=here, current=_entered(tx, asker, task_id) or here)
+    return take_message(tx, inbound, asker, here=here, current=_entered(tx, asker, task_id) or here)
 
 
-def _take(tx: Transaction, inbound: Inbound, asker: Asker, *, here: Room, current: Room) -> int:
+def take_message(tx: Transaction, inbound: Inbound, asker: Asker, *, here: Room, current: Room) -> int:
     """`here` is where it was written, and `current` the task that its sender follows from there, if any."""
     invocation = parse_command(inbound.text)
     rooms.note_language(tx, here, inbound.text, invocation)
@@ -163,7 +163,7 @@ def _take_command(tx: Transaction, inbound: Inbound, room: Room, asker: Asker, i
 
 def _entered(tx: Transaction, asker: Asker, room_id: str | None) -> Room | None:
     """That room, if it is still there and open to them."""
-    if room_id is None or (room := tx.store.rooms[room_id]).deleted_at:
+    if room_id is None or (room := tx.store.rooms.get(room_id)) is None or room.deleted_at:
         return None
     task = tx.store.tasks.get(room_id)
     return room if task is None or may_follow(task, asker, tx.standing(asker)) else None

@@ -1,6 +1,6 @@
 """What an agent's actor tells the ledger. A repeated or stale report changes nothing."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -33,7 +33,7 @@ from agw_actors.usecases.questions import (
 )
 from agw_actors.usecases.transaction import Transaction
 from agw_actors.usecases.transcript import Request, notify, store_answer
-from agw_actors.usecases.usage import believable
+from agw_actors.usecases.usage import charge
 
 _SILENT_TURNS_PER_SESSION = 2
 
@@ -159,7 +159,8 @@ def finish_turn(tx: Transaction, claim: Claim, result: Result) -> None:
     if turn is None:
         return
     end, request = result.end, Request.behind(tx, turn)
-    measures = {"first_token_at": result.first_token_at, **believable(end.usage)}
+    measures: dict[str, Any] = {"first_token_at": result.first_token_at}
+    charge(tx, turn, end.usage)
     cause = _why_failed(tx, request, result)
     if turn.state == "stopping":
         mailboxes.end_turn(tx, turn, "cancelled", **measures)

@@ -16,7 +16,8 @@ _LONGEST_IN_A_FRAME = 1_000  # Every change sends the whole board.
 
 
 def task_view(tx: Transaction, task: Task) -> TaskView:
-    return TaskView(task.id, tx.store.rooms[task.id].name, task.status)
+    is_held = task.status == "running" and tx.store.turns.are_all_held(lambda turn: turn.room_id == task.id)
+    return TaskView(task.id, tx.store.rooms[task.id].name, "paused" if is_held else task.status)
 
 
 def whole_board(tx: Transaction, room_id: str) -> list[Card]:
@@ -28,10 +29,8 @@ def short_board(tx: Transaction, room_id: str) -> list[Card]:
 
 
 def board_as_text(tx: Transaction, room_id: str) -> str:
-    room = tx.store.rooms[room_id]
-    return board_text(
-        tx.language(room), room.name, tx.store.tasks[room_id].status, tx.store.cards.board(room_id)
-    )
+    room, task = tx.store.rooms[room_id], task_view(tx, tx.store.tasks[room_id])
+    return board_text(tx.language(room), room.name, task.status, tx.store.cards.board(room_id))
 
 
 def announce_board(tx: Transaction, room_id: str) -> None:

@@ -5,8 +5,10 @@ from typing import Any
 from msgspec import Struct
 
 from agw_actors.domain.events import WEB, ConfigChanged, agent_topic
+from agw_actors.domain.schedules import CLOCK
 from agw_actors.settings.config import Config
 from agw_actors.usecases.agent_reports import configuration_of
+from agw_actors.usecases.caps import release_held
 from agw_actors.usecases.transaction import Transaction
 
 
@@ -24,7 +26,9 @@ def change_config(tx: Transaction, changes: dict[str, Any]) -> WebSettings:
     tx.gateway.config = tx.gateway.config_file.change(changes)
     tx.limits = tx.gateway.config.limits
     tx.emit(WEB, ConfigChanged())
+    tx.emit(CLOCK, ConfigChanged())
     reconfigure_agents(tx)
+    release_held(tx)
     return web_settings(tx)
 
 

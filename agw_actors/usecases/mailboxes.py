@@ -27,6 +27,7 @@ from agw_actors.domain.tasks import Ending
 from agw_actors.domain.team import Agent
 from agw_actors.domain.turns import Turn, place_in_queue, startable
 from agw_actors.usecases import cards
+from agw_actors.usecases.budgets import hold_for, spent_budget
 from agw_actors.usecases.changes import announce_changes, snapshot_before
 from agw_actors.usecases.prompting import binding_of, briefing_of, prompt_for, take_news
 from agw_actors.usecases.question_states import close_question, close_questions_of, owed_to_board
@@ -58,7 +59,7 @@ def give_turn(tx: Transaction, request: Request, agent: Agent, cause_id: int, **
         _refuse(tx, turn, texts.QUEUE_FULL)
         return
     start_turns(tx, agent.name)
-    if (waiting := tx.store.turns.get(turn.id)) and waiting.state == "queued":
+    if (waiting := tx.store.turns.get(turn.id)) and waiting.state == "queued" and not waiting.held_by:
         _announce_wait(tx, request, agent, waiting)
 
 
@@ -72,6 +73,8 @@ def start_turns(tx: Transaction, name: str) -> None:
                 end_turn(tx, waiting, "cancelled")
             elif obstacle := _obstacle(tx, turn):  # The asker's rights may have changed while it waited.
                 _refuse(tx, turn, obstacle)
+            elif budget := spent_budget(tx, turn):
+                hold_for(tx, turn, budget)
             else:
                 _start(tx, turn)
 
@@ -79,7 +82,7 @@ def start_turns(tx: Transaction, name: str) -> None:
 def hold_turns(tx: Transaction, name: str) -> None:
     """For an agent whose backend is down: tells each room once, and fails what has waited too long."""
     cause = tx.agent_status(name).detail
-    mailbox = tx.store.turns.mailbox(name)
+    mailbox = [turn for turn in tx.store.turns.mailbox(name) if not turn.held_by]
     told = {turn.room_id for turn in mailbox if turn.blocked_since is not None}
     for turn in mailbox:
         request = Request.behind(tx, turn)

@@ -17,6 +17,8 @@ def boards_at_work(tx: Transaction) -> set[str]:
 
 def advance_board(tx: Transaction, room_id: str) -> float | None:
     """Starts all that can start. Returns the seconds until a retry or an expiry is due, if one is."""
+    if tx.store.tasks.get(room_id) is None:  # It has been purged since its timer was set.
+        return None
     parked = [q for q in waiting_questions(tx, room_id) if q.state == "parked" and q.purpose != "resume"]
     for agent in {turn.agent for turn in tx.store.turns.open_in(room_id) if turn.not_before}:
         mailboxes.start_turns(tx, agent)

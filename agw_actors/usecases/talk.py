@@ -19,8 +19,8 @@ _CLOCK_SLACK_SECONDS = 5
 def take_talk(tx: Transaction, inbound: Inbound, room: Room, asker: Asker, routed: Route) -> int:
     room = rooms.note_language(tx, room, inbound.text, None)
     language, age = tx.language(room), inbound.age(tx.now)
-    files = (*inbound.files, *_files_sent_ahead(tx, room, asker)) if routed.agents else inbound.files
-    files, content = tuple(dict.fromkeys(files)), inbound.content
+    sent_ahead = _files_sent_ahead(tx, room, asker) if routed.agents and not inbound.is_scheduled else []
+    files, content = tuple(dict.fromkeys((*inbound.files, *sent_ahead))), inbound.content
     heard = bool(content or files)
     agents = [agent for agent in routed.agents if agent.name not in inbound.cancelled_for]
     if routed.agents and not agents:
@@ -33,11 +33,13 @@ def take_talk(tx: Transaction, inbound: Inbound, room: Room, asker: Asker, route
         content = texts.NO_TEXT(language)
     elif age > tx.limits.late_seconds:
         content += "\n\n" + texts.WRITTEN_EARLIER(language, age=texts.duration(language, age))
-    request = store_request(tx, room, asker, content, heard=heard, files=files, ignored=routed.unrouted)
+    request = store_request(
+        tx, room, asker, content, heard=heard, files=files, routed=routed.reason, ignored=routed.unrouted
+    )
     _explain(tx, request, inbound, routed)
     for agent in agents:
         # An answer carries only text, so its files still need a turn.
-        if not _answers_question(tx, request, agent.name, inbound) or files:
+        if inbound.is_scheduled or not _answers_question(tx, request, agent.name, inbound) or files:
             if agent.is_master:
                 _add_to_goal(tx, request, Wish(asker, storable(content), files))
             mailboxes.give_turn(tx, request, agent, request.id)

@@ -2,7 +2,8 @@
 
 from agw_actors.domain import board as rules
 from agw_actors.domain import texts
-from agw_actors.domain.access import Asker
+from agw_actors.domain.access import ADMIN, Asker
+from agw_actors.domain.budgets import Account
 from agw_actors.domain.errors import Conflict, NotFound
 from agw_actors.domain.events import WEB, RoomChanged, TaskChanged
 from agw_actors.domain.language import Language, language_of
@@ -13,20 +14,20 @@ from agw_actors.domain.tasks import Follower, Task, TaskView, is_of_chat, may_fo
 from agw_actors.usecases import jobs, mailboxes
 from agw_actors.usecases.board_edits import cancel_cards
 from agw_actors.usecases.board_views import announce_board, task_view
+from agw_actors.usecases.budgets import spent_budget, why_held
 from agw_actors.usecases.cards import save_cards
 from agw_actors.usecases.question_states import close_question
 from agw_actors.usecases.rooms import add_room
 from agw_actors.usecases.talk import take_talk
 from agw_actors.usecases.transaction import Transaction
-from agw_actors.usecases.transcript import Request, is_following, notify
+from agw_actors.usecases.transcript import Request, is_following, notify, say
 
 _LONGEST_NAME = 100
 
 
 def list_tasks(tx: Transaction, *, deleted: bool = False) -> list[TaskView]:
     """Oldest first."""
-    rooms = [room for room in tx.store.rooms if room.kind == "task" and bool(room.deleted_at) == deleted]
-    return [task_view(tx, tx.store.tasks[room.id]) for room in rooms]
+    return [task_view(tx, task) for task in tasks_for(tx, Asker(ADMIN), deleted=deleted)]
 
 
 def get_task(tx: Transaction, task_id: str) -> Task:
@@ -48,6 +49,7 @@ def create_task(
             ),
         )
         task = tx.store.tasks.add(Task(id=task_id, creator=creator, asker=creator))
+        tx.store.spending.open(Account("task", task_id))
         tx.emit(WEB, TaskChanged("created", task_view(tx, task)))
     return task_view(tx, task)
 
@@ -56,7 +58,9 @@ def state_goal(tx: Transaction, task_id: str, asker: Asker, goal: str) -> int:
     inbound = Inbound(id=task_id, where=task_id, sender=asker.person, text=goal)
     # Names in a goal say who should take part. It is still the master who plans.
     master = tx.store.roster.master
-    routed = Route([master]) if master else route(inbound, tx.store.roster, quiet=False, quoted=None)
+    routed = (
+        Route([master], "master") if master else route(inbound, tx.store.roster, quiet=False, quoted=None)
+    )
     return take_talk(tx, inbound, tx.room(task_id), asker, routed)
 
 
@@ -72,6 +76,10 @@ def rename_task(tx: Transaction, task_id: str, name: str) -> TaskView:
 def resume_task(tx: Transaction, request: Request) -> None:
     """Renews the limits and runs the board again, failed cards included."""
     task, board = tx.store.tasks[request.room.id], tx.store.cards.board(request.room.id)
+    for turn in tx.store.turns.held():
+        if (turn.room_id, task.status) == (task.id, "running") and (budget := spent_budget(tx, turn)):
+            say(tx, request, why_held(tx, tx.language(request.room), budget))
+            return
     unfinished = [card.number for card in board if card.state in rules.UNFINISHED]
     owed = task.review != "none" and (task.plan_error or any(card.state != "cancelled" for card in board))
     has_work = unfinished or owed or tx.store.turns.open_in(task.id)
@@ -122,10 +130,9 @@ def restore_task(tx: Transaction, task_id: str) -> TaskView:
     return task_view(tx, task)
 
 
-def tasks_for(tx: Transaction, asker: Asker) -> list[Task]:
-    tasks = [
-        tx.store.tasks[room.id] for room in tx.store.rooms if room.kind == "task" and not room.deleted_at
-    ]
+def tasks_for(tx: Transaction, asker: Asker, *, deleted: bool = False) -> list[Task]:
+    rooms = [room for room in tx.store.rooms if room.kind == "task" and bool(room.deleted_at) == deleted]
+    tasks = [tx.store.tasks[room.id] for room in rooms]
     return [task for task in tasks if may_follow(task, asker, tx.standing(asker))]
 
 

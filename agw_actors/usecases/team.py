@@ -14,11 +14,14 @@ from agw_actors.settings.secrets import MASK
 from agw_actors.store.settings import SettingsTable
 from agw_actors.usecases import mailboxes
 from agw_actors.usecases.agent_reports import configuration_of
+from agw_actors.usecases.caps import release_held
 from agw_actors.usecases.configuration import reconfigure_agents
 from agw_actors.usecases.leases import announce_team, set_status, void_lease
 from agw_actors.usecases.leaves import end_leaves
 from agw_actors.usecases.question_states import close_set_aside
 from agw_actors.usecases.transaction import Transaction
+from agw_actors.usecases.transcript import note_undelivered
+from agw_actors.usecases.usage import price_earlier_turns
 
 SettingsTypes = Callable[[str], type[ChannelSettings]]  # By channel type.
 
@@ -63,6 +66,9 @@ def change_agent(tx: Transaction, name: str, changes: dict[str, Any]) -> None:
         close_set_aside(tx, lambda question: question.agent == name)
         end_leaves(tx, lambda leave: leave.agent == name)
     _save_agent(tx, agent)
+    if before.input_price is None:
+        price_earlier_turns(tx, agent)
+    release_held(tx)
     mailboxes.start_turns(tx, name)
 
 
@@ -105,6 +111,9 @@ def change_channel(
 def remove_channel(tx: Transaction, name: str) -> None:
     """Its rooms' transcripts stay."""
     _require(tx.store.channels, "channel", name)
+    for delivery in tx.store.outbox:
+        if delivery.post.chat.channel == name:
+            note_undelivered(tx, delivery, "the channel was removed")
     for table in (tx.store.outbox, tx.store.drafts, tx.store.live_posts):
         for row in table:
             if row.post.chat.channel == name:

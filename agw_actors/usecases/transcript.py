@@ -9,11 +9,12 @@ from msgspec.structs import replace
 
 from agw_actors.domain import texts
 from agw_actors.domain.access import Asker
+from agw_actors.domain.budgets import Account
 from agw_actors.domain.events import WEB, RequestEnded, channel_topic
 from agw_actors.domain.language import Language
 from agw_actors.domain.listings import Listing, listing_text
 from agw_actors.domain.messages import Attachment, Button, Chat, Message, Post, Role, storable
-from agw_actors.domain.outbox import Delivery
+from agw_actors.domain.outbox import Delivery, Undelivered
 from agw_actors.domain.rooms import Room, room_id_of
 from agw_actors.domain.tasks import Follower, Task, may_follow
 from agw_actors.domain.turns import Turn
@@ -48,6 +49,7 @@ def store_request(tx: Transaction, room: Room, asker: Asker, content: str, **fie
     person = asker.person
     message = store_message(tx, room, "user", person.name, content, sender_id=person.id, **fields)
     request = Request(message.id, room, asker, aside=not message.heard)
+    tx.store.spending.open(Account("request", request.id))
     said_in = room_id_of(asker.chat) if asker.chat else None
     _send(tx, request, message, [chat for chat in chats_of(tx, request) if room_id_of(chat) != said_in])
     tx.defer(settle, room.id, request.id)
@@ -62,9 +64,19 @@ def settle(tx: Transaction, room_id: str, request_id: int) -> None:
 
 def is_open(tx: Transaction, room_id: str, request_id: int) -> bool:
     task = tx.store.tasks.get(room_id)
+    if is_held(tx, room_id, request_id):
+        return False
     if tx.store.turns.has_open(request_id) or (task is not None and request_id in task.open_requests):
         return True
     return any(restore.request_id == request_id for restore in tx.store.restores)
+
+
+def is_held(tx: Transaction, room_id: str, request_id: int) -> bool:
+    """Whether all that is left of the request, or of the job that it is part of, waits for a budget."""
+    task = tx.store.tasks.get(room_id)
+    if task and request_id in task.open_requests:
+        return tx.store.turns.are_all_held(lambda turn: turn.room_id == room_id)
+    return tx.store.turns.are_all_held(lambda turn: turn.request_id == request_id)
 
 
 def store_answer(
@@ -175,6 +187,14 @@ def new_post(chat: Chat, author: str | None, text: str, asker: Asker, language: 
 def enqueue(tx: Transaction, post: Post, **fields: Any) -> None:
     delivery = Delivery(id=tx.store.outbox.next_id(), post=post, created_at=tx.now, **fields)
     tx.emit(channel_topic(post.chat.channel), tx.store.outbox.add(delivery))
+
+
+def note_undelivered(tx: Transaction, delivery: Delivery, cause: str) -> None:
+    if delivery.room_id and delivery.message_id:
+        post = delivery.post
+        tx.store.undelivered.add(
+            Undelivered(post.key, delivery.room_id, delivery.message_id, post.chat.channel, cause, tx.now)
+        )
 
 
 def _send(

@@ -5,7 +5,7 @@ import logging
 import uuid
 from collections.abc import AsyncGenerator, Callable
 from contextlib import suppress
-from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
+from typing import Any, Concatenate, Literal, ParamSpec, Protocol, TypeVar
 
 from msgspec import Struct
 
@@ -19,6 +19,7 @@ log = logging.getLogger(__name__)
 
 P = ParamSpec("P")
 R = TypeVar("R")
+Lane = Literal["look-up", "analysis", "copy"]
 
 _PATIENCE_SECONDS = 15  # Ray restarts a killed ledger in about three.
 _RETRY_SECONDS = 0.25
@@ -41,7 +42,7 @@ class LedgerPort(Protocol):
     """The ledger, in this process or behind Ray. Any call may raise `ConnectionError`, having run or not."""
 
     async def commit(self, calls: list[Call]) -> list[Any]: ...
-    async def read(self, call: Call) -> Any: ...
+    async def read(self, call: Call, lane: Lane) -> Any: ...
     async def publish(self, previews: list[Addressed]) -> None: ...
     async def poll(self, topic: str, follower: str) -> list[Event]: ...
 
@@ -75,7 +76,21 @@ class LedgerClient:
     async def read(
         self, query: Callable[Concatenate[Database, P], R], /, *args: P.args, **kwargs: P.kwargs
     ) -> R:
-        result: R = await _patiently(self._port.read, Call(query, args, kwargs))
+        result: R = await _patiently(self._port.read, Call(query, args, kwargs), "look-up")
+        return result
+
+    async def analyse(
+        self, query: Callable[Concatenate[Database, P], R], /, *args: P.args, **kwargs: P.kwargs
+    ) -> R:
+        """Like `read`, for a query that may scan all history."""
+        result: R = await self._read_once(Call(query, args, kwargs), "analysis")
+        return result
+
+    async def copy(
+        self, job: Callable[Concatenate[Database, P], R], /, *args: P.args, **kwargs: P.kwargs
+    ) -> R:
+        """Like `read`, for work on files that takes as long as it takes."""
+        result: R = await self._read_once(Call(job, args, kwargs), "copy")
         return result
 
     def preview(self, previews: list[Addressed]) -> asyncio.Future[None]:
@@ -95,6 +110,12 @@ class LedgerClient:
                     yield await self._port.poll(topic, follower)
             await asyncio.sleep(_RETRY_SECONDS)
 
+    async def _read_once(self, call: Call, lane: Lane) -> Any:
+        try:
+            return await self._port.read(call, lane)
+        except ConnectionError:
+            raise Unavailable("The ledger does not answer.") from None
+
     async def _commit(self, calls: list[Call]) -> list[Any]:
         results: list[Any] = await _patiently(self._port.commit, calls)
         return results
@@ -105,12 +126,12 @@ class LedgerClient:
         return [None] * len(batches)
 
 
-async def _patiently(method: Callable[[Any], Any], argument: object) -> Any:
+async def _patiently(method: Callable[..., Any], *arguments: object) -> Any:
     try:
         async with asyncio.timeout(_PATIENCE_SECONDS):
             while True:
                 with suppress(ConnectionError):
-                    return await method(argument)
+                    return await method(*arguments)
                 await asyncio.sleep(_RETRY_SECONDS)
     except TimeoutError:
         raise Unavailable("The ledger does not answer.") from None

@@ -3,7 +3,7 @@
 from typing import Any
 
 from agw_actors.actors.calls import Remote
-from agw_actors.actors.ledger.client import Call
+from agw_actors.actors.ledger.client import Call, Lane
 from agw_actors.domain.events import Addressed, Event
 
 LEDGER = "ledger"
@@ -17,8 +17,8 @@ class RemoteLedger:
         results: list[Any] = await self._call("commit", calls)
         return results
 
-    async def read(self, call: Call) -> Any:
-        return await self._call("read", call)
+    async def read(self, call: Call, lane: Lane) -> Any:
+        return await self._call("read", call, lane)
 
     async def publish(self, previews: list[Addressed]) -> None:
         await self._call("publish", previews)

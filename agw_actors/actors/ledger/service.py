@@ -1,4 +1,4 @@
-"""The ledger without Ray: a writer thread, a reader thread and the feed."""
+"""The ledger without Ray: a writer thread, readers and the feed."""
 
 import asyncio
 import time
@@ -8,7 +8,8 @@ from typing import Any, TypeVar
 
 from agw_actors.actors.feed import Feed
 from agw_actors.actors.ledger.batches import Batcher
-from agw_actors.actors.ledger.client import Call
+from agw_actors.actors.ledger.client import Call, Lane
+from agw_actors.actors.ledger.readers import Readers
 from agw_actors.backends.registry import traits_of
 from agw_actors.domain.errors import Unavailable
 from agw_actors.domain.events import Addressed, Event
@@ -29,7 +30,7 @@ class Ledger:
         gateway = Gateway(config_file, config, SecretsFile(home), traits_of, started_at or time.time())
         self._writer = Writer(home.ledger, gateway)
         self._writer_thread = ThreadPoolExecutor(1, "writer")
-        self._reader_thread = ThreadPoolExecutor(1, "reader")
+        self._readers = Readers()
         self._groups = Batcher(self._commit_group, _LARGEST_GROUP)
         self._feed: Feed[Event] = Feed()
         self._closed = False
@@ -38,11 +39,9 @@ class Ledger:
         """Each call's result, or its exception, once it is on disk."""
         return [await result for result in [self._groups.submit(call) for call in calls]]
 
-    async def read(self, call: Call) -> Any:
+    async def read(self, call: Call, lane: Lane) -> Any:
         """For queries that may take long. They have a connection of their own, and hold no commit up."""
-        reader = await self._on(self._writer_thread, self._new_reader)
-        with reader.connection:
-            return await self._on(self._reader_thread, lambda: call(reader))
+        return await self._readers.read(call, await self._as_writer(self._new_reader), lane)
 
     async def publish(self, previews: list[Addressed]) -> None:
         self._feed.publish(previews)
@@ -53,10 +52,11 @@ class Ledger:
     async def close(self) -> None:
         """The commit that is under way is finished, and no other begins."""
         self._closed = True
-        await self._on(self._writer_thread, self._writer.close)
+        self._readers.interrupt()
+        await self._as_writer(self._writer.close)
 
     async def _commit_group(self, calls: list[Call]) -> list[Any]:
-        results, events = await self._on(self._writer_thread, lambda: self._open_writer().commit(calls))
+        results, events = await self._as_writer(lambda: self._open_writer().commit(calls))
         self._feed.publish(events)
         return results
 
@@ -68,6 +68,5 @@ class Ledger:
             raise Unavailable("AGW is shutting down.")
         return self._writer
 
-    @staticmethod
-    async def _on(thread: ThreadPoolExecutor, work: Callable[[], T]) -> T:
-        return await asyncio.get_running_loop().run_in_executor(thread, work)
+    async def _as_writer(self, work: Callable[[], T]) -> T:
+        return await asyncio.get_running_loop().run_in_executor(self._writer_thread, work)

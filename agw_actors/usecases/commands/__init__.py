@@ -7,7 +7,17 @@ from agw_actors.domain.commands import Invocation
 from agw_actors.domain.errors import Refused
 from agw_actors.domain.messages import Message
 from agw_actors.domain.tasks import Ending
-from agw_actors.usecases.commands import access, boards, changes, information, questions, tasks, work
+from agw_actors.usecases.commands import (
+    access,
+    boards,
+    changes,
+    information,
+    questions,
+    schedules,
+    spending,
+    tasks,
+    work,
+)
 from agw_actors.usecases.commands.call import Call
 from agw_actors.usecases.transaction import Transaction
 from agw_actors.usecases.transcript import Request, notify
@@ -31,8 +41,12 @@ _HANDLERS: dict[str, Callable[[Call], None]] = {
     "pausetask": tasks.pause,
     "resumetask": tasks.resume,
     "deletetask": tasks.delete,
+    "restoretask": tasks.restore,
     "board": boards.board,
     "card": boards.card,
+    "usage": spending.usage,
+    "budget": spending.budget,
+    "schedule": schedules.schedule,
     "quiet": access.quiet,
     "pair": access.pair,
     "allow": access.allow,

@@ -81,18 +81,25 @@ def delete(call: Call) -> None:
     task = _named(call)
     if not call.tx.may_act_for(call.request.asker, task.creator):
         raise texts.NOT_YOUR_TASK.refusal()
-    call.reply(texts.TASK_DELETED, name=call.tx.room(task.id).name)
+    days = call.tx.gateway.config.retention.deleted_task_days
+    call.reply(texts.TASK_DELETED, name=call.tx.room(task.id).name, days=days)
     tasks.delete_task(call.tx, task.id)
 
 
-def _named(call: Call, wanted: str | None = None) -> Task:
+def restore(call: Call) -> None:
+    task = _named(call, deleted=True)
+    if not call.tx.may_act_for(call.request.asker, task.creator):
+        raise texts.NOT_YOURS_TO_RESTORE.refusal()
+    call.reply(texts.TASK_RESTORED, name=tasks.restore_task(call.tx, task.id).name)
+
+
+def _named(call: Call, wanted: str | None = None, *, deleted: bool = False) -> Task:
     """By its name or id. This chat's tasks come before others'."""
     tx, asker = call.tx, call.request.asker
     typed = " ".join((wanted or call.argument).split())
     spellings = {typed.lower(), typed.lower().strip("\"'“”「」《》*")}
-    found = [
-        task for task in tasks.tasks_for(tx, asker) if spellings & {task.id, tx.room(task.id).name.lower()}
-    ]
+    within_reach = tasks.tasks_for(tx, asker, deleted=deleted)
+    found = [task for task in within_reach if spellings & {task.id, tx.store.rooms[task.id].name.lower()}]
     found = [task for task in found if is_of_chat(task, asker.chat)] or found
     if not found:
         raise texts.UNKNOWN_TASK.refusal(name=typed[:100]) if call.argument else call.usage()

@@ -1,0 +1,1 @@
+"""Questions about history. They run beside the writer, and their answers go to the API as they are."""

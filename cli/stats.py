@@ -1,0 +1,100 @@
+"""`agw stats` and `agw timeline`."""
+
+from datetime import datetime
+from typing import Annotated, Any, Literal
+
+import typer
+
+from cli.api import open_api
+from cli.figures import cost_text, count_text, seconds_between, seconds_text
+from cli.filters import RoomOption, SinceOption, UntilOption, ZoneOption, period, room_id
+from cli.options import DEFAULT_HOME, HomeOption, JsonOption
+from cli.output import print_json, print_table, shortened
+
+app = typer.Typer()
+
+_TIMES = ("queue_wait", "first_token", "duration")
+_BAR_WIDTH = 30
+
+
+@app.command(epilog="Example: agw stats --by day --since 7d")
+def stats(
+    by: Annotated[
+        Literal["agent", "person", "room", "task", "day"], typer.Option(help="The rows.")
+    ] = "agent",
+    since: SinceOption = None,
+    until: UntilOption = None,
+    agent: Annotated[str | None, typer.Option(help="Only this agent's turns.")] = None,
+    person: Annotated[str | None, typer.Option(help="Only the requests of the person with this id.")] = None,
+    room: RoomOption = None,
+    time_zone: ZoneOption = None,
+    as_json: JsonOption = False,
+    home: HomeOption = DEFAULT_HOME,
+) -> None:
+    """Show turns, failures, times, tokens and cost."""
+    chosen = period(since, until, time_zone)
+    with open_api(home) as api:
+        report = api(
+            "GET", "stats", by=by, agent=agent, person_id=person, task_id=room_id(api, room), **chosen
+        )
+    total = report["total"]
+    if as_json:
+        print_json(report)
+    elif not total["turns"]:
+        print("No turns.")
+    else:
+        head = (by.upper(), "TURNS", "FAILED", "WAIT", "FIRST TOKEN", "DURATION", "INPUT", "OUTPUT", "COST")
+        print_table([head, *map(_figures_row, report["rows"]), _figures_row(total | {"name": "Total"})])
+        print(f"\nTimes are the median / the 95th percentile. Days are those of {report['time_zone']}.")
+        if total["turns_without_cost"]:
+            print(f"Turns of unknown cost: {total['turns_without_cost']:,}. A + marks a sum that lacks some.")
+
+
+@app.command(epilog='Example: agw timeline "Release notes"')
+def timeline(
+    task: Annotated[str, typer.Argument(help="The task's name or id.")],
+    limit: Annotated[int, typer.Option("--limit", "-n", help="How many of its last requests.")] = 5,
+    as_json: JsonOption = False,
+    home: HomeOption = DEFAULT_HOME,
+) -> None:
+    """Show a task's turns in time. Solid bars are the critical path, which decided how long it took."""
+    with open_api(home) as api:
+        timelines = api("GET", "tasks", room_id(api, task), "timeline", limit=limit)
+    if as_json:
+        print_json(timelines)
+        return
+    for each in timelines:
+        print(f"Request {each['request_id']}, {seconds_text(each['seconds'])}: {shortened(each['excerpt'])}")
+        print_table([_span_row(span, each) for span in each["spans"]])
+        print()
+    print("Solid bars are the critical path." if timelines else "No turns yet.")
+
+
+def _figures_row(figures: dict[str, Any]) -> tuple[str, ...]:
+    times = (figures[name] for name in _TIMES)
+    is_partial = figures["cost"] is not None and figures["turns_without_cost"] > 0
+    lacks_tokens = figures["input_tokens"] is not None and figures["turns_without_tokens"] > 0
+    return (
+        figures["name"],
+        count_text(figures["turns"]),
+        count_text(figures["failures"]),
+        *(f"{seconds_text(time['p50'])} / {seconds_text(time['p95'])}" if time else "-" for time in times),
+        count_text(figures["input_tokens"]) + "+" * lacks_tokens,
+        count_text(figures["output_tokens"]) + "+" * lacks_tokens,
+        cost_text(figures["cost"]) + "+" * is_partial,
+    )
+
+
+def _span_row(span: dict[str, Any], whole: dict[str, Any]) -> tuple[str, ...]:
+    began = min(datetime.fromisoformat(each["created_at"]) for each in whole["spans"])
+    start, end = (
+        int(
+            (datetime.fromisoformat(span[edge]) - began).total_seconds()
+            / (whole["seconds"] or 1)
+            * (_BAR_WIDTH - 1)
+        )
+        for edge in ("started_at", "ended_at")
+    )
+    bar = ("·" * start + ("█" if span["critical"] else "░") * (end - start + 1)).ljust(_BAR_WIDTH, "·")
+    what = f"#{span['card']} {shortened(span['brief'] or '', 40)}" if span["card"] else span["purpose"]
+    return span["agent"], bar, seconds_between(span["started_at"], span["ended_at"]), span["state"], what
