@@ -19,7 +19,7 @@ from agw_actors.usecases.mailboxes import turn_event
 from agw_actors.usecases.questions import waiting_questions
 from agw_actors.usecases.quotas import calls_this_month
 from agw_actors.usecases.transaction import Transaction
-from agw_actors.usecases.transcript import is_open
+from agw_actors.usecases.transcript import is_held, is_open
 
 
 class AgentView(Struct, frozen=True):
@@ -129,7 +129,8 @@ def _outcome(tx: Transaction, request: Message, replies: list[Message]) -> Reque
     states = {turn.state for turn in tx.store.turns.of_request(request_id) if not turn.was_parked}
     if is_open(tx, request.room_id, request_id):
         return RequestResult("running", answer, files)
-    if any(q.request_id == request_id and q.state == "parked" for q in waiting_questions(tx)):
+    is_parked = any(q.request_id == request_id and q.state == "parked" for q in waiting_questions(tx))
+    if is_parked or is_held(tx, request.room_id, request_id):
         return RequestResult("paused", answer, files)
     for ending in tx.store.endings.select("WHERE id = ? ORDER BY rowid DESC LIMIT 1", request_id):
         summary = tx.store.messages.get(ending.answer_id) if ending.answer_id else None

@@ -68,6 +68,8 @@ export const useAgentTexts = textsIn(
       description: ["Description"],
       instructions: ["Instructions"],
       max_parallel: ["Rooms at once"],
+      day_tokens: ["Tokens a day"],
+      day_cost: ["Dollars a day"],
     } as Wording,
   },
   {
@@ -126,6 +128,10 @@ export const useAgentTexts = textsIn(
       only_chats: ["仅限这些聊天", "填写后，它只为这些聊天服务。"],
       only_people: ["仅限这些人", "填写后，它只为这些人服务。"],
       open_chats: ["开放的聊天", "这些聊天的成员可以使用它的工具。"],
+      input_price: ["输入单价", "每百万输入 token 的美元价格，在后端不报告费用时使用。"],
+      output_price: ["输出单价", "每百万输出 token 的美元价格。"],
+      day_tokens: ["每天的 token 上限", "0 表示不限。"],
+      day_cost: ["每天的费用上限（美元）", "0 表示不限。"],
     },
   },
 );

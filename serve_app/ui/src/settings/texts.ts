@@ -18,6 +18,9 @@ export const useSettingsTexts = textsIn(
     hints: {
       api: "A new host or port needs a restart of AGW.",
       limits: "Empty a field to restore its default.",
+      budgets:
+        "0 is no cap. Rooms are warned at 80%, and at the cap work pauses. Each agent has caps of its own.",
+      retention: "What is erased cannot be brought back. `agw backup` keeps a copy.",
     } as BySection<string>,
     restart: "It applies when AGW is started again.",
     overridden: "A flag of `agw up` or an `AGW_` variable overrides it for now.",
@@ -54,6 +57,18 @@ export const useSettingsTexts = textsIn(
       },
       api: { allowed_hosts: ["Host names"] },
       admin: { login_hours: ["Hours that a login lasts", ""] },
+      budgets: {
+        request_tokens: ["Tokens for a request", "All the turns that one message causes."],
+        request_cost: ["Dollars for a request", ""],
+        task_tokens: ["Tokens for a task", "All its turns, ever."],
+        task_cost: ["Dollars for a task", ""],
+        day_tokens: ["Tokens a day", "The whole team, from midnight."],
+        day_cost: ["Dollars a day", ""],
+      },
+      retention: {
+        days: ["Days that history is kept"],
+        deleted_task_days: ["Days that a deleted task is kept", "Until then it can be restored."],
+      },
     } as BySection<Wording>,
   },
   {
@@ -67,7 +82,12 @@ export const useSettingsTexts = textsIn(
       retention: "保留期",
       audit: "审计记录",
     },
-    hints: { api: "修改主机或端口后需要重启 AGW。", limits: "清空某一项即可恢复默认值。" },
+    hints: {
+      api: "修改主机或端口后需要重启 AGW。",
+      limits: "清空某一项即可恢复默认值。",
+      budgets: "0 表示不限。用到 80% 时提醒，达到上限后工作暂停。每位成员另有自己的上限。",
+      retention: "清除后无法恢复。可先用 `agw backup` 备份。",
+    },
     restart: "重启 AGW 后生效。",
     overridden: "目前被 `agw up` 的参数或 `AGW_` 环境变量覆盖。",
     access: {
@@ -113,6 +133,7 @@ export const useSettingsTexts = textsIn(
       "": {
         name: ["网关名称", "显示在页面上的名称。"],
         language: ["通知语言", "AGW 自己在房间里使用的语言。"],
+        time_zone: ["时区", "例如 Asia/Shanghai。留空则使用本机时区。"],
         dashboard: ["Ray 面板", "重启后生效。"],
       },
       api: {
@@ -121,6 +142,18 @@ export const useSettingsTexts = textsIn(
         allowed_hosts: ["域名", "可以通过哪些域名访问 AGW。"],
       },
       admin: { login_hours: ["登录有效期（小时）", ""] },
+      budgets: {
+        request_tokens: ["每个请求的 token 数", "一条消息引发的所有轮次。"],
+        request_cost: ["每个请求的费用（美元）", ""],
+        task_tokens: ["每个任务的 token 数", "该任务累计的所有轮次。"],
+        task_cost: ["每个任务的费用（美元）", ""],
+        day_tokens: ["每天的 token 数", "整个团队，从午夜算起。"],
+        day_cost: ["每天的费用（美元）", ""],
+      },
+      retention: {
+        days: ["历史保留天数", "更早的历史会被清除。0 表示永久保留。"],
+        deleted_task_days: ["已删除任务保留天数", "在此期间可以恢复。"],
+      },
       limits: {
         message_bytes: ["消息大小（字节）", "一条消息的上限。"],
         answer_characters: ["回答长度（字符）", "超过后本轮会被停止。"],
