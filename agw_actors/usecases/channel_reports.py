@@ -17,7 +17,7 @@ from agw_actors.usecases.leases import check_lease, holder_of, set_status
 from agw_actors.usecases.mailboxes import drafts_for
 from agw_actors.usecases.quotas import count_calls
 from agw_actors.usecases.transaction import Transaction
-from agw_actors.usecases.transcript import GATEWAY, store_message
+from agw_actors.usecases.transcript import GATEWAY, note_undelivered, store_message
 
 
 class OpenPosts(Struct, frozen=True):
@@ -116,6 +116,7 @@ def report_undeliverable(tx: Transaction, lease: Lease, failed: Delivery, cause:
     if delivery is None:
         return
     _remove(tx, delivery)
+    note_undelivered(tx, delivery, cause)
     if delivery.room_id and delivery.message_id and (message := tx.store.messages.get(delivery.message_id)):
         room = tx.store.rooms[delivery.room_id]
         text = texts.UNDELIVERED(tx.language(room), sender=message.sender, cause=cause)
