@@ -60,6 +60,11 @@ class ApiCalls(Struct, frozen=True):
     calls_in_spell: int
 
 
+class Bookmark(Struct, frozen=True):
+    id: str  # The channel, and the adapter's name for the value.
+    value: str
+
+
 class AgentCoverage(Struct, frozen=True):
     id: str  # The agent.
     coverage: Coverage
@@ -75,6 +80,7 @@ class Store:
         self.leases = LiveTable(database, "leases", Lease)
         self.names = LiveTable(database, "names", Name)
         self.api_calls = LiveTable(database, "api_calls", ApiCalls)
+        self.bookmarks = LiveTable(database, "bookmarks", Bookmark)
         self.rooms = LiveTable(database, "rooms", Room, load="ORDER BY created_at")
         self.messages = Messages(database)
         self.receipts = Receipts(database)

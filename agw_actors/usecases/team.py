@@ -123,6 +123,9 @@ def remove_channel(tx: Transaction, name: str) -> None:
             tx.store.preparing.remove(preparing.id)
     tx.store.pairing_codes.remove(name)
     tx.store.api_calls.remove(name)
+    for bookmark in tx.store.bookmarks:
+        if bookmark.id.partition("/")[0] == name:
+            tx.store.bookmarks.remove(bookmark.id)
     tx.gateway.vitals.pop(name, None)
     tx.store.channels.delete(name)
     tx.emit(channel_topic(name), Reconnect())
