@@ -507,6 +507,10 @@ HELD_UNTIL_TOMORROW = Phrase(
     "{budget}, so the work is paused until midnight. An owner's `/budget raise` lets it go on now.",
     "{budget}，工作暂停至午夜。所有者发送 `/预算 提高` 可立即继续。",
 )
+COST_NOT_COUNTED = Phrase(
+    "{agent} reports no cost, so caps on cost do not count it. Give it prices in its settings.",
+    "{agent} 不报告费用，因此不计入费用上限。请在它的设置里填写单价。",
+)
 CAP_RAISED = Phrase("The cap is raised. {budget}.", "上限已提高。{budget}。")
 CAP_TOO_LOW = Phrase("The new cap must be above {least}.", "新的上限必须高于 {least}。")
 NO_BUDGETS = Phrase("No budget applies here.", "这里没有预算限制。")
@@ -529,6 +533,7 @@ UNCLEAR_TIME = Phrase(
 )
 IMPOSSIBLE_TIME = Phrase("There is no such time: {cause}.", "没有这样的时间：{cause}。")
 PAST_TIME = Phrase("That time, {time}, has passed.", "{time} 已经过去了。")
+TOO_FAR_AHEAD = Phrase("That is over {years} years from now.", "这个时间在 {years} 年之后。")
 TOO_OFTEN = Phrase("A schedule can run once a minute at most.", "定时最多每分钟运行一次。")
 NOTHING_TO_SCHEDULE = Phrase("Say what to post after the time.", "请在时间后面写上要发送的内容。")
 NOT_FOR_SCHEDULES = Phrase("`/{typed}` cannot be scheduled.", "`/{typed}` 不能定时发送。")

@@ -8,7 +8,7 @@ from agw_actors.domain.turns import Turn
 from agw_actors.settings.time_zone import day_at, start_of
 from agw_actors.usecases.board_views import announce_board, task_view
 from agw_actors.usecases.transaction import Transaction
-from agw_actors.usecases.transcript import Request, say, settle
+from agw_actors.usecases.transcript import Request, notify, say, settle
 
 
 def midnight_before(tx: Transaction, moment: float) -> float:
@@ -62,6 +62,14 @@ def warn_of_budgets(tx: Transaction, turn: Turn) -> None:
             request = Request.behind(tx, turn)
             language = tx.language(request.room)
             say(tx, request, texts.BUDGET_WARNING(language, budget=describe(tx, language, budget)))
+
+
+def warn_of_unknown_cost(tx: Transaction, turn: Turn) -> None:
+    """Once a day for each agent. Or a cap on cost would seem to hold, and not."""
+    if any(budget.measure == "cost" for budget in budgets_of(tx, turn)) and tx.store.receipts.is_first(
+        f"unpriced:{turn.agent}:{midnight_before(tx, tx.now)}", tx.now
+    ):
+        notify(tx, Request.behind(tx, turn), texts.COST_NOT_COUNTED, agent=turn.agent)
 
 
 def announce_task(tx: Transaction, room_id: str) -> None:

@@ -13,6 +13,7 @@ from agw_actors.domain.when import After, At, Cron, Every, InDays, Next, When, r
 from agw_actors.settings.time_zone import day_at, zone_named
 
 _SHORTEST_INTERVAL = 60
+_MOST_YEARS = 100
 
 
 def split_timing(text: str, now: float, zone: ZoneInfo) -> tuple[Timing, str]:
@@ -29,6 +30,8 @@ def split_timing(text: str, now: float, zone: ZoneInfo) -> tuple[Timing, str]:
         raise texts.IMPOSSIBLE_TIME.refusal(cause=str(error).lower()) from None
     if first_at <= now:
         raise texts.PAST_TIME.refusal(time=f"{datetime.fromtimestamp(first_at, zone):%F %R} {zone.key}")
+    if first_at > now + _MOST_YEARS * 365 * 86_400:
+        raise texts.TOO_FAR_AHEAD.refusal(years=_MOST_YEARS)
     timing = Timing(
         when=text[:end].strip("`\"'“” "),
         time_zone=zone.key,

@@ -6,7 +6,7 @@ from agw_actors.domain.budgets import cost_at_own_prices
 from agw_actors.domain.stream import Usage
 from agw_actors.domain.team import Agent
 from agw_actors.domain.turns import Turn
-from agw_actors.usecases.budgets import accounts_of, warn_of_budgets
+from agw_actors.usecases.budgets import accounts_of, warn_of_budgets, warn_of_unknown_cost
 from agw_actors.usecases.transaction import Transaction
 
 _BEYOND_BELIEF = 10**15
@@ -21,6 +21,8 @@ def charge(tx: Transaction, turn: Turn, reported: Usage) -> None:
         tx.store.turns.amend(turn, **sums)
         tx.store.spending.add(accounts_of(tx, turn), usage)
         tx.defer(warn_of_budgets, turn)
+        if usage.cost is None:
+            tx.defer(warn_of_unknown_cost, turn)
 
 
 def report_usage(tx: Transaction, turn_id: int, usage: Usage) -> None:

@@ -26,7 +26,7 @@ class Search(Struct, frozen=True, kw_only=True):
     limit: int
 
 
-def terms_of(text: str) -> list[str]:
+def _terms_of(text: str) -> list[str]:
     """Words, and phrases in quotes. A message must hold them all."""
     terms = list(dict.fromkeys(phrase or word for phrase, word in _TERM.findall(storable(text))))
     if len(terms) > _MOST_TERMS:
@@ -37,7 +37,7 @@ def terms_of(text: str) -> list[str]:
 def find_messages(database: Database, search: Search) -> list[tuple[Message, str]]:
     """Oldest first, each with its room's name. Fewer, if they are very large."""
     with database.snapshot():
-        found = database.run(*search_query(search))
+        found = database.run(*_query(search))
         places = [place for place, _ in found[: batch_size([size for _, size in found])]]
         if not places:
             return []
@@ -48,7 +48,7 @@ def find_messages(database: Database, search: Search) -> list[tuple[Message, str
     return [(message, names[message.room_id]) for message in sorted(messages, key=lambda m: m.id)]
 
 
-def search_query(search: Search) -> tuple[str, list[object]]:
+def _query(search: Search) -> tuple[str, list[object]]:
     chosen, parameters = all_of(
         [
             *search.period.filters("created_at"),
@@ -57,7 +57,7 @@ def search_query(search: Search) -> tuple[str, list[object]]:
             ("role = ?", search.role),
             ("id < ?", search.before),
             ("id > ?", search.after),
-            *map(_holds, terms_of(search.text)),
+            *map(_holds, _terms_of(search.text)),
         ]
     )
     order = "DESC" if search.after is None else "ASC"

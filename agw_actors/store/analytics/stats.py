@@ -67,13 +67,13 @@ class Stats(Report):
 
 
 def stats(database: Database, by: Grouping, selection: Selection, limit: int) -> Stats:
-    total, *rows = reports(database, Figures, *stats_query(by, selection, limit))
+    total, *rows = reports(database, Figures, *_query(by, selection, limit))
     return Stats(
         by=by, time_zone=selection.period.time_zone, total=total, rows=rows[:: -1 if by == "day" else 1]
     )
 
 
-def stats_query(by: Grouping, selection: Selection, limit: int) -> tuple[str, list[object]]:
+def _query(by: Grouping, selection: Selection, limit: int) -> tuple[str, list[object]]:
     """Its first row is the total."""
     chosen, parameters = all_of(
         [

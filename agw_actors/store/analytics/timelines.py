@@ -41,7 +41,7 @@ class Timeline(Report):
 def timelines_of(database: Database, room_id: str, now: float, *, before: int, limit: int) -> list[Timeline]:
     """Of the last `limit` requests before that one, oldest first."""
     with database.snapshot():
-        spans = reports(database, Span, *spans_query(room_id, now, before, limit))
+        spans = reports(database, Span, *_query(room_id, now, before, limit))
         if not spans:
             return []
         # By their places, so that only these few texts are unpacked.
@@ -58,7 +58,7 @@ def timelines_of(database: Database, room_id: str, now: float, *, before: int, l
     ]
 
 
-def spans_query(room_id: str, now: float, before: int, limit: int) -> tuple[str, list[object]]:
+def _query(room_id: str, now: float, before: int, limit: int) -> tuple[str, list[object]]:
     sql = f"""
         WITH started AS MATERIALIZED (
             SELECT id, request_id, agent, purpose, card, cause_id, state, cost,

@@ -80,6 +80,7 @@ def test_chinese_needs_no_space_after_the_time():
         ("9点一刻开会", "not clear"),
         ("0 0 9 * * * hello", "not clear"),
         ("today 9:00 hello", "has passed"),
+        ("3030-01-31 9:00 hello", "over 100 years"),
         ("25:00 hello", "no such time"),
         ("2030-02-30 9:00 hello", "no such time"),
         ("0 9 31 2 * hello", "no such time"),

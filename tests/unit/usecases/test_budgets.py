@@ -155,6 +155,14 @@ def test_checking_budgets_runs_no_query(desk, monkeypatch):
     assert [sql for sql in statements if "FROM turns" in sql] == []
 
 
+def test_a_cap_on_cost_says_once_which_agent_it_cannot_count(desk):
+    spend(desk, input_tokens=1)
+    desk.configure(budgets={"day_cost": 5})
+    for _ in range(2):
+        spend(desk, input_tokens=1)
+    assert [notice.partition(",")[0] for notice in desk.notices()] == ["coder reports no cost"]
+
+
 def test_prices_fill_in_what_the_backend_does_not_report(desk):
     spend(desk, input_tokens=1_000_000)
     with pytest.raises(Invalid, match="together"):
