@@ -17,6 +17,10 @@ app.add_typer(channel, name="channel")
 
 Name = Annotated[str, typer.Argument(help="The channel's name.")]
 Domain = Annotated[str | None, typer.Option(help="feishu, lark or an address.")]
+Token = Annotated[
+    str | None, typer.Option(help="Telegram's bot token, or '${VARIABLE}'. Asked for if left out.")
+]
+BaseUrl = Annotated[str | None, typer.Option(help="The address of Telegram's Bot API, or of a proxy.")]
 EncryptKey = Annotated[str | None, typer.Option(help="The long connection does not need it.")]
 Owners = Annotated[list[str] | None, typer.Option("--owner", help="An owner's user id. May be repeated.")]
 Chats = Annotated[list[str] | None, typer.Option("--allowed-chat", help="A chat whose members are served.")]
@@ -30,9 +34,9 @@ MentionAll = Annotated[
 ]
 
 
-@channel.command(epilog="Examples: agw channel add feishu; agw channel add feishu --app-id cli_a1b2")
+@channel.command(epilog="Examples: agw channel add feishu; agw channel add telegram")
 def add(
-    type_: Annotated[str, typer.Argument(metavar="TYPE", help="feishu")],
+    type_: Annotated[str, typer.Argument(metavar="TYPE", help="feishu or telegram")],
     app_id: Annotated[
         str | None, typer.Option(help="An app that you have. Without it, one is created.")
     ] = None,
@@ -40,6 +44,8 @@ def add(
     name: Annotated[str | None, typer.Option(help="By default, the type.")] = None,
     domain: Domain = None,
     encrypt_key: EncryptKey = None,
+    token: Token = None,
+    base_url: BaseUrl = None,
     owners: Owners = None,
     allowed_chats: Chats = None,
     final_only: FinalOnly = None,
@@ -47,41 +53,54 @@ def add(
     answers_mention_all: MentionAll = None,
     home: HomeOption = DEFAULT_HOME,
 ) -> None:
-    """Connect a chat platform. With no --app-id, scanning a QR code creates the app."""
+    """Connect a chat platform. For Feishu with no --app-id, scanning a QR code creates the app."""
     fields = given(
         name=name or type_,
         type=type_,
+        app_id=app_id,
+        app_secret=app_secret,
         domain=domain,
         encrypt_key=encrypt_key,
+        token=token,
+        base_url=base_url,
         owners=owners,
         allowed_chats=allowed_chats,
         final_only=final_only,
         monthly_quota=monthly_quota,
         answers_mention_all=answers_mention_all,
     )
-    if app_id or app_secret:
-        fields["app_id"] = app_id or typer.prompt("App ID")
-        fields["app_secret"] = app_secret or typer.prompt("App secret", hide_input=True)
-    else:
-        fields |= _create_app(fields, home)
+    fields |= _credentials(fields, home)
     with open_api(home) as api:
         _show(api, api("POST", "channels", body=fields))
 
 
-def _create_app(fields: dict[str, Any], home: Path) -> dict[str, Any]:
-    """Whatever could be refused is refused first, or the new app's secret would be lost."""
-    from agw_actors.channels.registry import settings_type_of
-    from agw_actors.domain.team import validated
+def _credentials(fields: dict[str, Any], home: Path) -> dict[str, Any]:
+    """Those that are missing: by QR code if none was given and the platform can, or else by asking."""
+    from agw_actors.channels.protocol import Registers
+    from agw_actors.channels.registry import channel_type
+    from agw_actors.domain.team import ChannelSettings, validated
 
-    planned = validated(settings_type_of(fields["type"].lower()), fields | {"app_id": "-", "app_secret": "-"})
+    adapter = channel_type(fields["type"].lower())
+    settings_type = adapter.settings_type
+    required = {
+        name: field
+        for name, field in settings_type.model_fields.items()
+        if field.is_required() and name not in ChannelSettings.model_fields
+    }
+    missing = [name for name in required if name not in fields]
+    # Whatever could be refused is refused first, or a new app's secret would be lost.
+    planned = validated(settings_type, dict.fromkeys(missing, "-") | fields)
+    if not (isinstance(adapter, Registers) and missing == list(required)):
+        return {
+            name: typer.prompt(required[name].title or name, hide_input=name in settings_type.secret_fields)
+            for name in missing
+        }
     with open_api(home) as api:
         if any(other["name"] == planned.name for other in api("GET", "channels")):
             raise Conflict(f"There is already a channel called {planned.name}. Choose another with --name.")
     print("Asking for a QR code...", flush=True)
-    from agw_actors.channels.feishu import FeishuChannel
-
-    created = asyncio.run(FeishuChannel.register(planned, _show_code))
-    print(f"Created the app {created['app_id']}.")
+    created = asyncio.run(adapter.register(planned, _show_code))
+    print(f"Created the app {created[missing[0]]}.")
     return created
 
 
@@ -98,6 +117,8 @@ def set_(
     app_secret: str | None = None,
     domain: Domain = None,
     encrypt_key: EncryptKey = None,
+    token: Token = None,
+    base_url: BaseUrl = None,
     owners: Owners = None,
     allowed_chats: Chats = None,
     final_only: FinalOnly = None,
@@ -112,6 +133,8 @@ def set_(
         app_secret=app_secret,
         domain=domain,
         encrypt_key=encrypt_key,
+        token=token,
+        base_url=base_url,
         owners=owners,
         allowed_chats=allowed_chats,
         final_only=final_only,

@@ -1,4 +1,4 @@
-"""A gateway's ledger, board, agents and channels in one process with no Ray, beside the simulated Feishu."""
+"""A gateway's ledger, board, agents and channels in one process with no Ray, beside a simulated platform."""
 
 import asyncio
 import os
@@ -23,8 +23,8 @@ OWNER, CHAT = "ou_owner", "oc_group"
 
 
 class Office:
-    def __init__(self, folder, feishu, transcribe=None, **limits):
-        self.feishu = feishu
+    def __init__(self, folder, platform, transcribe=None, **limits):
+        self.platform = platform
         self._transcribe = transcribe
         self._home = Home(folder)
         self._config = Config(limits=limits)
@@ -65,10 +65,12 @@ class Office:
         eventually(lambda: self.run(lambda tx: tx.agent_status(name).state) == "online")
 
     def add_channel(self, name="feishu", app=None, state="connected", **settings):
-        app = app or self.feishu.app
-        fields = {"app_id": app.app_id, "app_secret": app.app_secret, "domain": self.feishu.url}
-        fields |= {"name": name, "type": "feishu", "owners": [OWNER]}
-        self.run(team.add_channel, fields | settings, settings_type_of)
+        app = app or self.platform.app
+        fields = {"app_id": app.app_id, "app_secret": app.app_secret, "domain": self.platform.url}
+        self.connect(name, state, **fields | {"type": "feishu", "owners": [OWNER]} | settings)
+
+    def connect(self, name, state="connected", **settings):
+        self.run(team.add_channel, {"name": name, **settings}, settings_type_of)
         self.start_channel(name)
         eventually(lambda: self.channel(name).status.state == state)
 
@@ -80,21 +82,21 @@ class Office:
 
     def crash_channel(self, name="feishu"):
         self._tasks[name].cancel()
-        eventually(lambda: not self.feishu.open_connections())
+        eventually(lambda: not self.platform.open_connections())
 
     def channel(self, name="feishu"):
         return next(view for view in self.run(views.overview).channels if view.settings.name == name)
 
     def say(self, text, sender=OWNER, chat=CHAT, **how):
-        return self.acknowledged(self.feishu.say(chat, sender, text, **how))
+        return self.acknowledged(self.platform.say(chat, sender, text, **how))
 
     def acknowledged(self, event_id):
-        eventually(lambda: self.feishu.acks(event_id))
+        eventually(lambda: self.platform.acks(event_id))
         return event_id
 
     def shown(self, check, chat=CHAT):
         """Waits for the first of the bot's messages that passes."""
-        return eventually(lambda: next(filter(check, self.feishu.answers(chat)), None))
+        return eventually(lambda: next(filter(check, self.platform.answers(chat)), None))
 
     def answers(self, chat=CHAT):
         """What the bot has posted once all is done, less places in the queue, which depend on timing."""
@@ -104,7 +106,7 @@ class Office:
             return not any([a.running + a.queued for a in now.agents] + [c.unsent for c in now.channels])
 
         eventually(at_rest)
-        return [seen for seen in self.feishu.answers(chat) if not seen.text.endswith("in the queue.")]
+        return [seen for seen in self.platform.answers(chat) if not seen.text.endswith("in the queue.")]
 
     def transcript(self, chat=CHAT):
         return self.wait(self.client.read(page_before, room_id_of(Chat("feishu", chat)), NEWEST, 1_000))

@@ -12,6 +12,11 @@ class Pace:
         self._credit = (burst - 1) * interval
         self.rested_at = 0.0  # From then on, it is as good as new.
 
+    @property
+    def spare_at(self) -> float:
+        """From then on, half of its burst is there to be used."""
+        return self.rested_at - self._credit / 2
+
     async def wait(self) -> None:
         slot = max(self.rested_at, time.monotonic())
         self.rested_at = slot + self._interval

@@ -4,6 +4,7 @@ limits: the outbox, its order, pacing and retries are the core's."""
 from collections.abc import Callable
 from typing import Any, ClassVar, NoReturn, Protocol, runtime_checkable
 
+from agw_actors.channels.pacing import Pace
 from agw_actors.domain.citations import Cited
 from agw_actors.domain.happenings import Happening
 from agw_actors.domain.messages import Chat, Inbound, Post, RemoteFile
@@ -20,7 +21,7 @@ class CannotPost(SendError):
 
 
 class TryAgain(SendError):
-    """The same call, with the same key, may work later and will not post twice."""
+    """The same call may work later. If the platform takes a post's key, it will not post twice."""
 
     def __init__(self, message: str, after: float | None = None) -> None:
         super().__init__(message)
@@ -40,7 +41,6 @@ class Inbox(Protocol):
 
 class Channel(Protocol):
     settings_type: ClassVar[type[ChannelSettings]]
-    send_interval: ClassVar[float]  # The least time between two posts to one chat, in seconds.
 
     def __init__(self, settings: ChannelSettings) -> None:
         """Takes a `settings_type`, with its secrets and `${VARIABLES}` filled in."""
@@ -50,6 +50,9 @@ class Channel(Protocol):
 
     def vitals(self) -> Vitals:
         """Makes no call."""
+
+    def pace_for(self, chat: Chat) -> Pace:
+        """A new one, for that chat's posts and edits."""
 
     def split(self, text: str) -> list[str]:
         """Cuts text into pieces that each fit one post. The same text gives the same pieces."""
@@ -94,7 +97,7 @@ class Registers(Protocol):
 @runtime_checkable
 class Edits(Protocol):
     async def edit(self, message_id: str, post: Post) -> None:
-        """Replaces what an earlier `send` shows. Without this ability, a chat gets no live board."""
+        """Replaces what a `send` shows. That gives a live board, and without `Streams`, drafts."""
 
 
 @runtime_checkable
@@ -121,3 +124,18 @@ class Streams(Protocol):
 
     async def finish_draft(self, handle: str, post: Post) -> None:
         """Shows the final text and ends the streaming. May be repeated."""
+
+
+@runtime_checkable
+class Previews(Protocol):
+    """A preview shows a growing answer, but is no message: it fades, or gives way to the next post.
+
+    A chat shows one at a time. Other turns, and chats that have none, get drafts.
+    """
+
+    preview_seconds: float  # How soon it must be shown again, to stay.
+
+    def has_previews(self, chat: Chat) -> bool: ...
+
+    async def preview(self, post: Post) -> None:
+        """Shows the whole text so far."""

@@ -9,6 +9,7 @@ from base64 import b64encode
 from uuid import uuid4
 
 MODE = {"currentModeId": "yolo", "availableModes": [{"id": id, "name": id} for id in ("yolo", "default")]}
+_OPTIONS = {"allowed": "allow_once", "refused": "reject_once"}
 
 
 def send(**message) -> None:
@@ -20,9 +21,19 @@ def say(session_id: str, **block) -> None:
     send(method="session/update", params={"sessionId": session_id, "update": update})
 
 
+def ask(session_id: str) -> str:
+    options = [{"optionId": id, "name": id, "kind": kind} for id, kind in _OPTIONS.items()]
+    step = {"toolCallId": "1", "title": "git push", "kind": "execute", "rawInput": {"command": "git push"}}
+    asking = {"sessionId": session_id, "toolCall": step, "options": options}
+    send(id="ask", method="session/request_permission", params=asking)
+    return json.loads(sys.stdin.readline())["result"]["outcome"].get("optionId")
+
+
 def answer(call: int, session_id: str, text: str) -> None:
     cue = text.split()[-1]
-    if cue == "draw":
+    if cue == "ask":
+        say(session_id, type="text", text=f"It was {ask(session_id)}.")
+    elif cue == "draw":
         say(session_id, type="image", mimeType="image/png", data=b64encode(b"a picture").decode())
     elif cue == "mode":
         say(session_id, type="text", text=MODE["currentModeId"])

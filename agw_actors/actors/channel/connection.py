@@ -20,7 +20,7 @@ from agw_actors.actors.channel.voice_notes import VoiceNotes
 from agw_actors.domain.errors import Refused
 from agw_actors.domain.events import Event, TurnEvent
 from agw_actors.domain.happenings import Happening, Recall
-from agw_actors.domain.messages import Inbound, Preparing
+from agw_actors.domain.messages import Chat, Inbound, Preparing
 from agw_actors.domain.outbox import Delivery, Draft, LivePost
 from agw_actors.domain.team import Status, Vitals
 from agw_actors.usecases.channel_reports import OpenPosts, report_connection, report_vitals
@@ -126,22 +126,22 @@ class Connection:
     def _hand_over(self, event: object) -> None:
         match event:
             case Delivery():
-                self._sender(event.post.chat.chat_id).deliver(event)
+                self._sender(event.post.chat).deliver(event)
             case Draft():
-                self._sender(event.post.chat.chat_id).expect(event)
+                self._sender(event.post.chat).expect(event)
             case Preparing():
                 self._tasks.create_task(self._fetcher.prepare(event))
             case LivePost():
-                self._sender(event.post.chat.chat_id).update(event)
+                self._sender(event.post.chat).update(event)
             case TurnEvent():
                 for sender in self._senders.values():
                     sender.show(event)
 
-    def _sender(self, chat_id: str) -> ChatSender:
-        if chat_id not in self._senders:
-            self._senders[chat_id] = ChatSender(self._line)
-            self._tasks.create_task(self._send_to(chat_id))
-        return self._senders[chat_id]
+    def _sender(self, chat: Chat) -> ChatSender:
+        if chat.chat_id not in self._senders:
+            self._senders[chat.chat_id] = ChatSender(self._line, chat)
+            self._tasks.create_task(self._send_to(chat.chat_id))
+        return self._senders[chat.chat_id]
 
     async def _send_to(self, chat_id: str) -> None:
         await self._senders[chat_id].run()

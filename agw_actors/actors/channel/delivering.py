@@ -65,6 +65,7 @@ class Delivering:
         message_id = await self._line.ledger.insist(channel_reports.find_last_piece, post_key)
         if message_id and isinstance(channel, Edits):
             text = f"{channel.split(post.text)[-1]}\n\n{self._delivery.note}"
+            await self._pace.wait()
             await self._persist(partial(channel.edit, message_id, replace(post, text=text, mentions=None)))
 
     async def _send_pieces(self) -> None:

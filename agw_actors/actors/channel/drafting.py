@@ -5,9 +5,10 @@ import time
 
 from msgspec.structs import replace
 
+from agw_actors.actors.channel.edited_draft import streams_of
 from agw_actors.actors.channel.line import Line
 from agw_actors.channels.pacing import Pace
-from agw_actors.channels.protocol import SendError, Streams, TryAgain
+from agw_actors.channels.protocol import Channel, Previews, SendError, Streams, TryAgain
 from agw_actors.domain.events import GrowingText, TurnEvent
 from agw_actors.domain.messages import Post
 from agw_actors.domain.outbox import Draft
@@ -24,17 +25,23 @@ _REASONING_KEPT = 2_000
 
 
 class Drafting:
-    def __init__(self, line: Line, pace: Pace, draft: Draft) -> None:
+    def __init__(self, line: Line, pace: Pace, draft: Draft, *, may_preview: bool) -> None:
         self.draft = draft
         self.shown_text = ""
         self._line = line
         self._pace = pace
-        self._streams = line.channel if isinstance(line.channel, Streams) else None
-        self._is_growing = draft.streams and self._streams is not None
+        self._previews = _previews_for(draft, line.channel) if may_preview else None
+        self._previewing_since: float | None = None
+        self._streams = streams_of(line.channel, pace, draft.shown_as)
+        self._is_growing = draft.streams and bool(self._previews or self._streams)
         self._is_frozen = False
         self._refresh_at = math.inf if draft.shown_as else time.time() + SILENT_SECONDS
         self._shown: Post | None = None
         self.start_over()
+
+    @property
+    def is_preview(self) -> bool:
+        return self._previews is not None
 
     @property
     def due_at(self) -> float:
@@ -63,6 +70,11 @@ class Drafting:
             case "tool" if event.tool:
                 self._steps[event.tool.call_id] = event.tool
         self._refresh_at = min(self._refresh_at, time.time() + self._pause())
+
+    def give_way(self, post: Post) -> None:
+        """To a question, whose answer the turn now waits for."""
+        if self._previews and (post.buttons or post.mentions):
+            self._refresh_at = math.inf
 
     def with_steps(self, post: Post) -> Post:
         return replace(post, reasoning=self._reasoning, steps=tuple(self._steps.values()))
@@ -93,27 +105,34 @@ class Drafting:
         return self.draft.shown_as
 
     def _pause(self) -> float:
-        if self.draft.begun_at is None:
+        if (begun_at := self.draft.begun_at or self._previewing_since) is None:
             return FIRST_PREVIEW_SECONDS
-        age = time.time() - self.draft.begun_at
+        age = time.time() - begun_at
         return min(max(PREVIEW_SECONDS, age / _SLOWDOWN), _SLOWEST_PREVIEW_SECONDS)
 
     async def _refresh(self) -> None:
-        assert self._streams
         self._refresh_at = math.inf
         text = next(iter(self._line.channel.split(str(self._text)[:_LONGEST_PREVIEW])), "")
         post = self.with_steps(replace(self.draft.post, text=text))
+        if self._previews:
+            self._previewing_since = self._previewing_since or time.time()
+            self._refresh_at = time.time() + self._previews.preview_seconds
+            await self._previews.preview(post)
+        elif self._streams:
+            await self._grow(self._streams, post)
+
+    async def _grow(self, streams: Streams, post: Post) -> None:
         if self.draft.handle is None:
-            begun = replace(self.draft, begun_at=time.time(), handle=await self._streams.create_draft(post))
+            begun = replace(self.draft, begun_at=time.time(), handle=await streams.create_draft(post))
             if not await self._line.ledger.insist(channel_reports.begin_draft, self._line.lease, begun):
                 return
             self.draft, self._shown = begun, post
         handle = self.draft.handle or ""
         if self.draft.shown_as is None:
-            await self._reveal(self._streams, handle, post)
+            await self._reveal(streams, handle, post)
         if post != self._shown:
-            await self._streams.update_draft(handle, post)
-        self._shown, self.shown_text = post, text
+            await streams.update_draft(handle, post)
+        self._shown, self.shown_text = post, post.text
 
     async def _reveal(self, streams: Streams, handle: str, post: Post) -> None:
         await self._pace.wait()
@@ -122,3 +141,10 @@ class Drafting:
         await self._line.ledger.insist(
             channel_reports.report_draft_shown, self._line.lease, self.draft.id, shown_as
         )
+
+
+def _previews_for(draft: Draft, channel: Channel) -> Previews | None:
+    """A draft that a predecessor has begun stays one."""
+    if isinstance(channel, Previews) and channel.has_previews(draft.post.chat) and draft.handle is None:
+        return channel
+    return None

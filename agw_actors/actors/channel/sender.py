@@ -10,9 +10,9 @@ from functools import partial
 from agw_actors.actors.channel.delivering import Delivering
 from agw_actors.actors.channel.drafting import Drafting
 from agw_actors.actors.channel.line import Line
-from agw_actors.channels.pacing import Pace
 from agw_actors.channels.protocol import Edits, SendError, TryAgain
 from agw_actors.domain.events import TurnEvent
+from agw_actors.domain.messages import Chat
 from agw_actors.domain.outbox import Delivery, Draft, LivePost
 from agw_actors.usecases import channel_reports
 
@@ -21,9 +21,9 @@ _THRIFTY_BOARD_SECONDS = 60.0
 
 
 class ChatSender:
-    def __init__(self, line: Line) -> None:
+    def __init__(self, line: Line, chat: Chat) -> None:
         self._line = line
-        self._pace = Pace(line.channel.send_interval)
+        self._pace = line.channel.pace_for(chat)
         self._outbox: deque[Delivery] = deque()
         self._drafts: dict[str, Drafting] = {}
         self._ended_drafts: list[str] = []
@@ -35,7 +35,9 @@ class ChatSender:
         self._changed.set()
 
     def expect(self, draft: Draft) -> None:
-        self._drafts.setdefault(draft.id, Drafting(self._line, self._pace, draft)).start_over()
+        may_preview = not any(each.is_preview for each in self._drafts.values())
+        drafting = Drafting(self._line, self._pace, draft, may_preview=may_preview)
+        self._drafts.setdefault(draft.id, drafting).start_over()
         self._changed.set()
 
     def update(self, board: LivePost) -> None:
@@ -66,18 +68,21 @@ class ChatSender:
                 delivery = self._outbox.popleft()
                 drafting = self._drafts.pop(Draft.id_of(delivery.turn_id or 0, delivery.post), None)
                 await Delivering(self._line, self._pace, delivery, drafting).run()
+                for each in self._drafts.values():
+                    each.give_way(delivery.post)
             elif self._ended_drafts:
                 self._drafts.pop(self._ended_drafts.pop(), None)
             else:
                 await self._do_what_is_due()
 
     async def _do_what_is_due(self) -> None:
+        """Only while the pace has room to spare, so that an answer never waits for a draft or a board."""
         due = [(each.due_at, partial(each.do_what_is_due)) for each in self._drafts.values()]
         due += [(at, partial(self._update_board, board_id)) for board_id, at in self._outdated.items()]
         wait = self._pace.rested_at - time.monotonic()
         if due:
             at, job = min(due, key=lambda entry: entry[0])
-            if (wait := at - time.time()) <= 0:
+            if (wait := max(self._pace.spare_at - time.monotonic(), at - time.time())) <= 0:
                 await job()
                 return
         with suppress(TimeoutError):
@@ -93,6 +98,7 @@ class ChatSender:
         shown_as = None
         try:
             if isinstance(line.channel, Edits) and board.shown_as:
+                await self._pace.wait()
                 await line.channel.edit(board.shown_as, board.post)
                 shown_as = board.shown_as
             elif isinstance(line.channel, Edits):

@@ -6,8 +6,8 @@ import msgspec
 from msgspec import Struct
 
 from agw_actors.channels.feishu.markup import card_text, size_in_request, to_json, without_mentions
+from agw_actors.channels.folds import fold_of
 from agw_actors.channels.splitting import Splitter
-from agw_actors.domain import texts
 from agw_actors.domain.messages import Button, Chat, Post, storable
 
 TEXT_ELEMENT = "text"
@@ -16,9 +16,7 @@ TEXT_ELEMENT = "text"
 SPLITTER = Splitter(limit=22_000, size=size_in_request, max_tables=3)
 
 _FOLD_BYTES = 3_000
-_STEPS_SHOWN = 10
 _SUMMARY_CHARACTERS = 50
-_STEP_MARKS = {"running": "⏳", "completed": "✓", "failed": "✗"}
 
 Element = dict[str, Any]
 
@@ -55,20 +53,14 @@ def plain_text(post: Post) -> str:
 
 
 def _fold(post: Post) -> list[Element]:
-    """The latest steps, and the end of the reasoning."""
-    lines = [f"{_STEP_MARKS[s.state]} {s.name} {s.summary}".rstrip() for s in post.steps[-_STEPS_SHOWN:]]
-    if not (content := "\n\n".join(filter(None, (post.reasoning.strip(), "\n".join(lines))))):
+    if (fold := fold_of(post, _FOLD_BYTES, size_in_request)) is None:
         return []
-    while size_in_request(content) > _FOLD_BYTES:
-        content = f"…{content[len(content) // 8 :]}"
-    titles = [texts.REASONING(post.language)] * bool(post.reasoning.strip())
-    titles += [texts.STEPS(post.language, count=len(post.steps))] * bool(post.steps)
     header = {
-        "title": _plain(" · ".join(titles)),
+        "title": _plain(fold.title),
         "icon": {"tag": "standard_icon", "token": "down-small-ccm_outlined", "size": "16px 16px"},
         "icon_position": "follow_text",
     }
-    body = {"tag": "div", "text": _plain(content) | {"text_size": "notation", "text_color": "grey"}}
+    body = {"tag": "div", "text": _plain(fold.content) | {"text_size": "notation", "text_color": "grey"}}
     return [{"tag": "collapsible_panel", "expanded": False, "header": header, "elements": [body]}]
 
 

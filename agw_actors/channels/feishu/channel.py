@@ -11,7 +11,9 @@ from msgspec.structs import replace
 from agw_actors.channels.feishu import examination, lookups
 from agw_actors.channels.feishu.cards import SPLITTER
 from agw_actors.channels.feishu.settings import FeishuSettings
+from agw_actors.channels.pacing import Pace
 from agw_actors.channels.protocol import Inbox
+from agw_actors.channels.reconnecting import keep_connecting
 from agw_actors.domain.citations import Cited
 from agw_actors.domain.messages import Chat, Inbound, Post, RemoteFile
 from agw_actors.domain.stream import File
@@ -55,7 +57,6 @@ def _assemble(settings: FeishuSettings) -> _Parts:
 
 class FeishuChannel:
     settings_type: ClassVar[type[ChannelSettings]] = FeishuSettings
-    send_interval: ClassVar[float] = 0.25  # A chat takes five posts a second, from all of its bots.
     draft_seconds = 570.0  # After ten minutes Feishu may accept streamed text and discard it.
 
     def __init__(self, settings: ChannelSettings) -> None:
@@ -64,7 +65,7 @@ class FeishuChannel:
         self._assembly: asyncio.Task[_Parts] | None = None
 
     async def listen(self, inbox: Inbox) -> NoReturn:
-        await (await self._parts()).listener.run(inbox)
+        await keep_connecting((await self._parts()).listener.stay_connected, inbox)
 
     def vitals(self) -> Vitals:
         if not (self._assembly and self._assembly.done()):
@@ -94,6 +95,9 @@ class FeishuChannel:
 
     async def chat_name(self, chat: Chat) -> str:
         return await (await self._parts()).api.chat_name(chat.chat_id)
+
+    def pace_for(self, chat: Chat) -> Pace:
+        return Pace(0.25)  # A chat takes five posts a second, from all of its bots.
 
     def split(self, text: str) -> list[str]:
         return SPLITTER.split(text)

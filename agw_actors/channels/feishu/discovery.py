@@ -10,6 +10,7 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from agw_actors.channels.feishu.settings import FeishuSettings
+from agw_actors.channels.protocol import SendError
 
 DISCOVERY_TIMEOUT = 10.0
 
@@ -23,7 +24,7 @@ _CAUSES = {
 }
 
 
-class Denied(Exception):
+class Denied(SendError):
     """Feishu will not connect this app until somebody changes something."""
 
 

@@ -1,4 +1,4 @@
-"""Keeps the app connected, and acknowledges each event once the inbox has it."""
+"""Connects the app, and acknowledges each event once the inbox has it."""
 
 import asyncio
 import logging
@@ -12,10 +12,10 @@ from msgspec.structs import replace
 from agw_actors.channels.feishu import needs
 from agw_actors.channels.feishu.api import Api
 from agw_actors.channels.feishu.connection import Answer, Connection
-from agw_actors.channels.feishu.discovery import Denied, discover
+from agw_actors.channels.feishu.discovery import discover
 from agw_actors.channels.feishu.inbound import EventReader
 from agw_actors.channels.feishu.settings import FeishuSettings
-from agw_actors.channels.protocol import Inbox, SendError, TryAgain
+from agw_actors.channels.protocol import Inbox, SendError
 from agw_actors.domain.happenings import Joined
 from agw_actors.domain.messages import Inbound
 from agw_actors.domain.team import Status
@@ -24,8 +24,6 @@ log = logging.getLogger(__name__)
 
 RECEIVE_TIMEOUT = 2.5  # Feishu waits three seconds for an acknowledgement.
 _SCOPES_TIMEOUT = 1.0
-_FIRST_PAUSE = 0.1
-_LONGEST_PAUSE = 30.0
 
 
 class Listener:
@@ -36,27 +34,7 @@ class Listener:
         self._api = api
         self._bot_id = ""
 
-    async def run(self, inbox: Inbox) -> NoReturn:
-        inbox.report(Status("connecting"))
-        pause = _FIRST_PAUSE
-        while True:
-            began = time.monotonic()
-            try:
-                await self._stay_connected(inbox)
-            except (ConnectionError, TryAgain) as error:
-                inbox.report(Status("connecting", str(error)))
-            except (Denied, SendError) as error:
-                inbox.report(Status("failed", str(error)))
-            except Exception as error:
-                log.exception("The connection of %s broke", self._settings.name)
-                inbox.report(Status("failed", f"{type(error).__name__}: {error}"))
-            # A connection that is dropped as soon as it opens counts as a failure.
-            if time.monotonic() - began > _LONGEST_PAUSE:
-                pause = _FIRST_PAUSE
-            await asyncio.sleep(pause)
-            pause = min(2 * pause, _LONGEST_PAUSE)
-
-    async def _stay_connected(self, inbox: Inbox) -> NoReturn:
+    async def stay_connected(self, inbox: Inbox) -> NoReturn:
         endpoint = await discover(self._settings)
         self._bot_id = self._bot_id or await self._api.bot_id()
         reader = EventReader(self._settings, self._bot_id, lambda: endpoint.epoch + time.monotonic())

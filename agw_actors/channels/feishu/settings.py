@@ -11,8 +11,10 @@ class FeishuSettings(ChannelSettings):
     model_config = ConfigDict(extra="forbid")
     secret_fields = ("app_secret", "encrypt_key")
 
-    app_id: str = Field(min_length=1, description="The App ID from the developer console.")
-    app_secret: str = Field(min_length=1, repr=False, description="The App Secret beside it.")
+    app_id: str = Field(min_length=1, title="App ID", description="The App ID from the developer console.")
+    app_secret: str = Field(
+        min_length=1, repr=False, title="App secret", description="The App Secret beside it."
+    )
     encrypt_key: str = Field("", repr=False, description="Optional: the long connection does not use it.")
     domain: str = Field("feishu", description="feishu, lark, or the address of a private deployment.")
     answers_mention_all: bool = Field(False, description="Takes a mention of everyone as one of the bot.")

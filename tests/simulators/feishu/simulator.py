@@ -71,6 +71,11 @@ class FeishuSimulator:
         self._thread.join()
         self._loop.close()
 
+    @property
+    def settings(self):
+        """Those of a channel that connects to it."""
+        return {"type": "feishu", "app_id": self.app_id, "app_secret": self.app_secret, "domain": self.url}
+
     @_on_server_thread
     async def _start(self):
         application = web.Application(client_max_size=2**30)

@@ -44,13 +44,17 @@ export const useChannelTexts = textsIn(
       `${name}'s settings, secrets and unsent messages are removed. Its rooms stay.`,
     pair: "To become an owner, send this to the bot. It works once.",
     showCode: "Pair another owner",
-    types: { feishu: { title: "Feishu / Lark", hint: "Needs no public address." } } as Types,
+    types: {
+      feishu: { title: "Feishu / Lark", hint: "Needs no public address." },
+      telegram: { title: "Telegram", hint: "A bot from @BotFather." },
+    } as Types,
     fields: {
       name: ["Name", "What AGW calls it. No spaces."],
       final_only: ["Final answers only"],
       app_id: ["App ID"],
       app_secret: ["App Secret"],
       answers_mention_all: ["Answer @all"],
+      base_url: ["Address"],
     } as Wording,
   },
   {
@@ -85,7 +89,10 @@ export const useChannelTexts = textsIn(
     deleteWarning: (name) => `${name} 的设置、密钥和未发送的消息会被删除。它的房间会保留。`,
     pair: "把这条命令发给机器人，即可成为所有者。只能用一次。",
     showCode: "配对其他所有者",
-    types: { feishu: { title: "飞书 / Lark", hint: "不需要公网地址。" } },
+    types: {
+      feishu: { title: "飞书 / Lark", hint: "不需要公网地址。" },
+      telegram: { title: "Telegram", hint: "用 @BotFather 创建的机器人。" },
+    },
     fields: {
       name: ["名称", "它在 AGW 里的名字，不能有空格。"],
       owners: ["所有者", "所有者在平台上的用户 ID。"],
@@ -97,6 +104,10 @@ export const useChannelTexts = textsIn(
       encrypt_key: ["Encrypt Key", "可不填，长连接用不到它。"],
       domain: ["域名", "feishu、lark，或私有化部署的地址。"],
       answers_mention_all: ["响应 @所有人", "把 @所有人 也当作点名机器人。"],
+      token: ["令牌", "平台发给这个机器人的令牌。"],
+      base_url: ["地址", "平台接口或其代理的地址。"],
+      chat_posts_a_minute: ["私聊每分钟条数", "一个私聊里的发送和编辑次数。"],
+      group_posts_a_minute: ["群聊每分钟条数", "一个群里的发送和编辑次数。"],
     },
   },
 );
