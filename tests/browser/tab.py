@@ -82,6 +82,10 @@ class Tab:
         """The stored messages."""
         return self._bubbles(sender).and_(self.page.locator("[aria-busy=false]"))
 
+    def links_in(self, bubble):
+        """Those of its text and files, without the header's."""
+        return bubble.locator("header ~ * a")
+
     def preview_of(self, sender):
         return self._bubbles(sender).and_(self.previews)
 

@@ -28,9 +28,7 @@ def test_chosen_pasted_and_dropped_files_reach_the_agent(tab, model):
     tab.say("look")
 
     expect(tab.said_by("coder")).to_be_visible()
-    expect(tab.said_by("admin").get_by_role("link")).to_contain_text(
-        ["截图.png", "pasted.txt", "dropped.txt"]
-    )
+    expect(tab.links_in(tab.said_by("admin"))).to_contain_text(["截图.png", "pasted.txt", "dropped.txt"])
     expect(tab.said_by("admin").locator("img")).to_have_js_property("naturalWidth", 1)
     prompt = str(model.requests[-1])
     assert [word in prompt for word in ("image/png", "the clipboard", "the desktop", "a secret")] == [
@@ -48,7 +46,7 @@ def test_an_uploaded_page_is_only_ever_a_download(tab):
     tab.button("Send").click()
 
     with tab.page.expect_download() as download:
-        tab.said_by("admin").get_by_role("link").click()
+        tab.links_in(tab.said_by("admin")).click()
 
     assert (download.value.suggested_filename, Path(download.value.path()).read_bytes()) == (
         "logo.svg",

@@ -16,7 +16,7 @@ def test_scripts_and_images_stay_inert_whoever_writes_them(tab, gateway):
     for bubble in (tab.said_by("admin"), tab.said_by("coder")):
         expect(bubble).to_contain_text("<script>window.ran = true</script>")
         expect(bubble.locator("script, img, iframe")).to_have_count(0)
-        expect(bubble.get_by_role("link")).to_have_text(["chart"])
+        expect(tab.links_in(bubble)).to_have_text(["chart"])
         bubble.get_by_text("click").click()
     assert tab.page.evaluate("window.ran") is None
     assert [url for url in requested if url.endswith(".png")] == []

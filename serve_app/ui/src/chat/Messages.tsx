@@ -1,4 +1,6 @@
 import { Fragment, memo } from "react";
+import { Link } from "wouter";
+import { tracePath } from "../analytics/paths";
 import type { Message, Question } from "../api/types";
 import { CopyButton } from "../components/CopyButton";
 import { Markdown } from "../components/Markdown";
@@ -52,9 +54,11 @@ const StoredMessage = memo(function StoredMessage({ message, steps, question }: 
   const text = <Markdown text={message.content} />;
   const caption = (
     <>
-      <time dateTime={message.created_at} title={moment.toLocaleString(locale)}>
-        {moment.toLocaleTimeString(locale, { timeStyle: "short" })}
-      </time>
+      <Link to={tracePath(message.id)} className={styles.trace}>
+        <time dateTime={message.created_at} title={`${moment.toLocaleString(locale)} · ${chat.trace}`}>
+          {moment.toLocaleTimeString(locale, { timeStyle: "short" })}
+        </time>
+      </Link>
       <CopyButton text={message.content} className={styles.copy} />
       {message.ignored && <Tag>{chat.ignored}</Tag>}
     </>

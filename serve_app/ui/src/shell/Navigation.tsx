@@ -1,11 +1,13 @@
-import { Bot, Gauge, Radio, Settings, SquareTerminal } from "lucide-react";
+import { Bot, CalendarClock, ChartColumn, Gauge, Radio, Settings, SquareTerminal } from "lucide-react";
 import {
+  ANALYTICS,
   agentPath,
   channelPath,
   consolePath,
   DASHBOARD,
   newAgentPath,
   newChannelPath,
+  SCHEDULES,
   settingsPath,
 } from "../paths";
 import { useTexts } from "../texts";
@@ -16,6 +18,8 @@ export const VIEWS = [
   { view: "agents", path: agentPath(), also: newAgentPath(), icon: <Bot /> },
   { view: "channels", path: channelPath(), also: newChannelPath(), icon: <Radio /> },
   { view: "console", path: consolePath(), icon: <SquareTerminal /> },
+  { view: "analytics", path: ANALYTICS, icon: <ChartColumn /> },
+  { view: "schedules", path: SCHEDULES, icon: <CalendarClock /> },
   { view: "settings", path: settingsPath(), icon: <Settings /> },
 ] as const;
 

@@ -8,7 +8,7 @@ import { Fallible } from "../components/Fallible";
 import { Loading } from "../components/Loaded";
 import { Note } from "../components/Note";
 import { Placeholder } from "../components/Placeholder";
-import { DASHBOARD, HOME } from "../paths";
+import { DASHBOARD, HOME, SCHEDULES } from "../paths";
 import { useTexts } from "../texts";
 import { ViewHeader } from "./ViewHeader";
 
@@ -22,6 +22,8 @@ const NewChannel = lazy(async () => ({
   default: (await import("../channels/NewChannelView")).NewChannelView,
 }));
 const Console = lazy(async () => ({ default: (await import("../console/ConsoleView")).ConsoleView }));
+const Analytics = lazy(async () => ({ default: (await import("../analytics/AnalyticsView")).AnalyticsView }));
+const Schedules = lazy(async () => ({ default: (await import("../schedules/SchedulesView")).SchedulesView }));
 const Settings = lazy(async () => ({ default: (await import("../settings/SettingsView")).SettingsView }));
 
 export function Views() {
@@ -45,6 +47,8 @@ export function Views() {
           <Route path="/channels/:name">{({ name }) => <Channel name={name} />}</Route>
           <Route path="/new-channel/:type?">{({ type }) => <NewChannel type={type} />}</Route>
           <Route path="/console/:name?/:sessionId?">{(chosen) => <Console {...chosen} />}</Route>
+          <Route path="/analytics/*?" component={Analytics} />
+          <Route path={SCHEDULES} component={Schedules} />
           <Route path="/settings/:section?">{({ section }) => <Settings section={section} />}</Route>
           <Redirect to={HOME} replace />
         </Switch>

@@ -91,6 +91,7 @@ export const en = {
     ignored: "woke nobody",
     queued: (position: number) => `Number ${position} in the queue`,
     waitsForYou: "Waiting for you",
+    trace: "show its trace",
     working: "Working",
     stop: "Stop",
     stopAgent: (agent: string) => `Stop ${agent}`,

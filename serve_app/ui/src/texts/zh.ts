@@ -88,6 +88,7 @@ export const zh: Texts = {
     ignored: "未唤醒任何成员",
     queued: (position) => `排在第 ${position} 位`,
     waitsForYou: "等你回答",
+    trace: "查看追踪",
     working: "处理中",
     stop: "停止",
     stopAgent: (agent) => `停止 ${agent}`,
