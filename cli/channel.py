@@ -17,10 +17,11 @@ app.add_typer(channel, name="channel")
 
 Name = Annotated[str, typer.Argument(help="The channel's name.")]
 Domain = Annotated[str | None, typer.Option(help="feishu, lark or an address.")]
-Token = Annotated[
-    str | None, typer.Option(help="Telegram's bot token, or '${VARIABLE}'. Asked for if left out.")
-]
-BaseUrl = Annotated[str | None, typer.Option(help="The address of Telegram's Bot API, or of a proxy.")]
+Token = Annotated[str | None, typer.Option(help="For telegram or weixin. It may be '${VARIABLE}'.")]
+BotId = Annotated[str | None, typer.Option(help="For wecom or weixin.")]
+Secret = Annotated[str | None, typer.Option(help="For wecom. It may be '${VARIABLE}'.")]
+BotName = Annotated[str | None, typer.Option(help="For wecom: the bot's name in groups.")]
+BaseUrl = Annotated[str | None, typer.Option(help="The address of the platform's API, or of a proxy.")]
 EncryptKey = Annotated[str | None, typer.Option(help="The long connection does not need it.")]
 Owners = Annotated[list[str] | None, typer.Option("--owner", help="An owner's user id. May be repeated.")]
 Chats = Annotated[list[str] | None, typer.Option("--allowed-chat", help="A chat whose members are served.")]
@@ -36,7 +37,7 @@ MentionAll = Annotated[
 
 @channel.command(epilog="Examples: agw channel add feishu; agw channel add telegram")
 def add(
-    type_: Annotated[str, typer.Argument(metavar="TYPE", help="feishu or telegram")],
+    type_: Annotated[str, typer.Argument(metavar="TYPE", help="feishu, telegram, wecom or weixin")],
     app_id: Annotated[
         str | None, typer.Option(help="An app that you have. Without it, one is created.")
     ] = None,
@@ -45,6 +46,9 @@ def add(
     domain: Domain = None,
     encrypt_key: EncryptKey = None,
     token: Token = None,
+    bot_id: BotId = None,
+    secret: Secret = None,
+    bot_name: BotName = None,
     base_url: BaseUrl = None,
     owners: Owners = None,
     allowed_chats: Chats = None,
@@ -53,7 +57,7 @@ def add(
     answers_mention_all: MentionAll = None,
     home: HomeOption = DEFAULT_HOME,
 ) -> None:
-    """Connect a chat platform. For Feishu with no --app-id, scanning a QR code creates the app."""
+    """Connect a chat platform. It asks for what is missing; feishu and weixin show a QR code instead."""
     fields = given(
         name=name or type_,
         type=type_,
@@ -62,6 +66,9 @@ def add(
         domain=domain,
         encrypt_key=encrypt_key,
         token=token,
+        bot_id=bot_id,
+        secret=secret,
+        bot_name=bot_name,
         base_url=base_url,
         owners=owners,
         allowed_chats=allowed_chats,
@@ -77,7 +84,7 @@ def add(
 def _credentials(fields: dict[str, Any], home: Path) -> dict[str, Any]:
     """Those that are missing: by QR code if none was given and the platform can, or else by asking."""
     from agw_actors.channels.protocol import Registers
-    from agw_actors.channels.registry import channel_type
+    from agw_actors.channels.registry import channel_type, register
     from agw_actors.domain.team import ChannelSettings, validated
 
     adapter = channel_type(fields["type"].lower())
@@ -99,15 +106,19 @@ def _credentials(fields: dict[str, Any], home: Path) -> dict[str, Any]:
         if any(other["name"] == planned.name for other in api("GET", "channels")):
             raise Conflict(f"There is already a channel called {planned.name}. Choose another with --name.")
     print("Asking for a QR code...", flush=True)
-    created = asyncio.run(adapter.register(planned, _show_code))
-    print(f"Created the app {created[missing[0]]}.")
+    created = asyncio.run(register(adapter, planned, _Terminal()))
+    print(f"Created the bot {created[missing[0]]}.")
     return created
 
 
-def _show_code(url: str, seconds: int) -> None:
-    print_qr_code(url)
-    print(f"Scan this with Feishu or Lark within {seconds // 60} minutes, or open:\n{plain(url)}")
-    print("Whoever scans it becomes the channel's owner. Waiting...", flush=True)
+class _Terminal:
+    def show_code(self, url: str, seconds: int) -> None:
+        print_qr_code(url)
+        print(f"Scan this with the platform's app within {seconds // 60} minutes, or open:\n{plain(url)}")
+        print("Whoever scans it becomes the channel's owner. Waiting...", flush=True)
+
+    async def ask_number(self) -> str:
+        return str(typer.prompt("The number on the phone")).strip()
 
 
 @channel.command("set", epilog="Example: agw channel set feishu --disable")
@@ -118,6 +129,9 @@ def set_(
     domain: Domain = None,
     encrypt_key: EncryptKey = None,
     token: Token = None,
+    bot_id: BotId = None,
+    secret: Secret = None,
+    bot_name: BotName = None,
     base_url: BaseUrl = None,
     owners: Owners = None,
     allowed_chats: Chats = None,
@@ -134,6 +148,9 @@ def set_(
         domain=domain,
         encrypt_key=encrypt_key,
         token=token,
+        bot_id=bot_id,
+        secret=secret,
+        bot_name=bot_name,
         base_url=base_url,
         owners=owners,
         allowed_chats=allowed_chats,

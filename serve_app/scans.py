@@ -11,7 +11,7 @@ from pydantic import Field
 
 from agw_actors.actors.ledger.client import LedgerClient
 from agw_actors.channels.protocol import Registers
-from agw_actors.channels.registry import channel_type, settings_type_of
+from agw_actors.channels.registry import channel_type, register, settings_type_of
 from agw_actors.domain.errors import Conflict, Invalid, NotFound, Refused
 from agw_actors.domain.team import ChannelSettings, validated
 from agw_actors.usecases import team, views
@@ -21,15 +21,32 @@ _MOST_SCANS = 20
 
 
 class Scan(Schema):
-    state: Literal["asking", "waiting", "added", "failed"] = "asking"
+    state: Literal["asking", "waiting", "number", "added", "failed"] = Field(
+        "asking", description="With `number`, it waits for the one that the phone shows."
+    )
     url: str = Field("", description="What the QR code holds.")
     detail: str = ""
+
+
+class _Page:
+    """The scanner, as the page's polling shows them."""
+
+    def __init__(self) -> None:
+        self.scan = Scan()
+        self.numbers: asyncio.Queue[str] = asyncio.Queue(1)
+
+    def show_code(self, url: str, seconds: int) -> None:
+        self.scan.state, self.scan.url = "waiting", url
+
+    async def ask_number(self) -> str:
+        self.scan.state = "number"
+        return await self.numbers.get()
 
 
 class Scans:
     def __init__(self, ledger: LedgerClient) -> None:
         self._ledger = ledger
-        self._scans: dict[str, tuple[Scan, asyncio.Task[None]]] = {}  # By the channel's name, oldest first.
+        self._scans: dict[str, tuple[_Page, asyncio.Task[None]]] = {}  # By the channel's name, oldest first.
 
     async def begin(self, channel: ChannelSettings) -> Scan:
         """Whatever could be refused is refused now, before there is a secret to lose."""
@@ -45,11 +62,22 @@ class Scans:
         self._forget(channel.name)
         if len(self._scans) >= _MOST_SCANS:
             self._forget(next(iter(self._scans)))
-        scan = Scan()
-        self._scans[channel.name] = (scan, asyncio.create_task(self._run(scan, adapter, planned, channel)))
-        return scan
+        page = _Page()
+        self._scans[channel.name] = (page, asyncio.create_task(self._run(page, adapter, planned, channel)))
+        return page.scan
 
     def get(self, name: str) -> Scan:
+        return self._page(name).scan
+
+    def give_number(self, name: str, number: str) -> Scan:
+        page = self._page(name)
+        if page.scan.state != "number":
+            raise Conflict("No number is asked for.")
+        page.scan.state = "waiting"
+        page.numbers.put_nowait(number.strip())
+        return page.scan
+
+    def _page(self, name: str) -> _Page:
         if name not in self._scans:
             raise NotFound("This QR code is no longer watched. Ask for a new one.")
         return self._scans[name][0]
@@ -59,13 +87,11 @@ class Scans:
             self._scans.pop(name)[1].cancel()
 
     async def _run(
-        self, scan: Scan, adapter: Registers, planned: ChannelSettings, given: ChannelSettings
+        self, page: _Page, adapter: Registers, planned: ChannelSettings, given: ChannelSettings
     ) -> None:
-        def show_code(url: str, _seconds: int) -> None:
-            scan.state, scan.url = "waiting", url
-
+        scan = page.scan
         try:
-            fields: dict[str, Any] = given.model_dump() | await adapter.register(planned, show_code)
+            fields: dict[str, Any] = given.model_dump() | await register(adapter, planned, page)
             await asyncio.shield(self._ledger.insist(team.add_channel, fields, settings_type_of))
             scan.state = "added"
         except Refused as refusal:

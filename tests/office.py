@@ -22,6 +22,11 @@ from tests.gateway import eventually
 OWNER, CHAT = "ou_owner", "oc_group"
 
 
+async def until(check):
+    """`eventually`, for a test whose own loop must go on meanwhile."""
+    return await asyncio.to_thread(eventually, check)
+
+
 class Office:
     def __init__(self, folder, platform, transcribe=None, **limits):
         self.platform = platform
@@ -73,6 +78,9 @@ class Office:
         self.run(team.add_channel, {"name": name, **settings}, settings_type_of)
         self.start_channel(name)
         eventually(lambda: self.channel(name).status.state == state)
+
+    def has_received(self, message_id):
+        return self.run(lambda tx: any(each.id.endswith(message_id) for each in tx.store.receipts))
 
     def change_channel(self, name="feishu", **changes):
         self.run(team.change_channel, name, changes, settings_type_of)

@@ -1,7 +1,6 @@
 """What the core asks of a chat platform. An adapter speaks the platform's protocol and declares its
 limits: the outbox, its order, pacing and retries are the core's."""
 
-from collections.abc import Callable
 from typing import Any, ClassVar, NoReturn, Protocol, runtime_checkable
 
 from agw_actors.channels.pacing import Pace
@@ -28,12 +27,22 @@ class TryAgain(SendError):
         self.after = after  # Seconds, if the platform named them.
 
 
+class StayAway(TryAgain):
+    """Only an operator can help, and trying again before `after` would do harm. Posts wait for that."""
+
+
 class Inbox(Protocol):
     async def receive(self, inbound: Inbound) -> None:
         """Returns once the message is on disk. Only then may the platform be told that it arrived."""
 
     async def notice(self, happening: Happening) -> str:
         """Likewise. For a click, returns what to tell that person."""
+
+    async def bookmarks(self) -> dict[str, str]:
+        """What this account's adapters have noted so far."""
+
+    async def bookmark(self, name: str, value: str) -> None:
+        """Returns once it is on disk."""
 
     def report(self, status: Status) -> None:
         """Says that the connection is `connected`, `connecting` or `failed`, and why."""
@@ -85,13 +94,23 @@ class Examines(Protocol):
         """For `agw doctor`: each thing that the bot lacks on its platform, with its fix."""
 
 
+class Scanner(Protocol):
+    """The person who sets a bot up with their phone."""
+
+    def show_code(self, url: str, seconds: int) -> None:
+        """Takes the address to scan, and how long it lasts."""
+
+    async def ask_number(self) -> str:
+        """The one that their phone shows after the scan."""
+
+
 @runtime_checkable
 class Registers(Protocol):
     """For a type whose bot is set up by scanning a QR code."""
 
     @staticmethod
-    async def register(planned: ChannelSettings, show_code: Callable[[str, int], None]) -> dict[str, Any]:
-        """Gives `show_code` the address to scan and its life in seconds. Returns the new settings."""
+    async def register(planned: ChannelSettings, scanner: Scanner) -> dict[str, Any]:
+        """Returns the new settings."""
 
 
 @runtime_checkable
@@ -120,7 +139,7 @@ class Streams(Protocol):
         """Shows the whole text so far."""
 
     async def freeze_draft(self, handle: str) -> None:
-        """Ends the streaming, and leaves the text. Updates still show."""
+        """Ends the streaming, and leaves the text. If updates can then not show, they raise."""
 
     async def finish_draft(self, handle: str, post: Post) -> None:
         """Shows the final text and ends the streaming. May be repeated."""

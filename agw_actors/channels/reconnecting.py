@@ -3,10 +3,12 @@
 import asyncio
 import logging
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
 from typing import NoReturn
 
-from agw_actors.channels.protocol import Inbox, SendError, TryAgain
+from agw_actors.channels.protocol import Inbox, SendError, StayAway, TryAgain
+from agw_actors.domain.errors import Unavailable
 from agw_actors.domain.team import Status
 
 log = logging.getLogger(__name__)
@@ -26,7 +28,7 @@ async def keep_connecting(connect: Callable[[Inbox], Awaitable[NoReturn]], inbox
         except ConnectionError as error:
             inbox.report(Status("connecting", str(error)))
         except TryAgain as error:
-            inbox.report(Status("connecting", str(error)))
+            inbox.report(Status("failed" if isinstance(error, StayAway) else "connecting", str(error)))
             asked_pause = error.after or 0
         except SendError as error:
             inbox.report(Status("failed", str(error)))
@@ -38,3 +40,14 @@ async def keep_connecting(connect: Callable[[Inbox], Awaitable[NoReturn]], inbox
             pause = _FIRST_PAUSE
         await asyncio.sleep(max(pause, asked_pause))
         pause = min(2 * pause, _LONGEST_PAUSE)
+
+
+@contextmanager
+def storing() -> Iterator[None]:
+    """Around reading one event and handing it over. Raises `TryAgain` if that may work later."""
+    try:
+        yield
+    except (Unavailable, OSError) as error:
+        raise TryAgain(f"a message could not be stored: {error}") from None
+    except Exception:  # It would fail again, and hold up all that follows it.
+        log.exception("Dropped an event")

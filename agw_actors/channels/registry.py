@@ -2,8 +2,9 @@
 
 from functools import cache
 from importlib.metadata import entry_points
+from typing import Any
 
-from agw_actors.channels.protocol import Channel
+from agw_actors.channels.protocol import Channel, Registers, Scanner
 from agw_actors.domain.errors import Invalid
 from agw_actors.domain.team import ChannelSettings
 
@@ -24,3 +25,9 @@ def channel_type(name: str) -> type[Channel]:
 
 def settings_type_of(name: str) -> type[ChannelSettings]:
     return channel_type(name).settings_type
+
+
+async def register(adapter: Registers, planned: ChannelSettings, scanner: Scanner) -> dict[str, Any]:
+    """The settings that a scan gives. Whoever scanned is an owner, beside those who were planned."""
+    created = await adapter.register(planned, scanner)
+    return created | {"owners": list(dict.fromkeys((*created["owners"], *planned.owners)))}

@@ -5,17 +5,16 @@ Tests name people and chats by their ids, as strings. Groups have negative ones.
 
 import json
 import re
-import select
 import threading
 import time
 from collections import Counter, defaultdict
-from contextlib import suppress
 from dataclasses import dataclass, field
 from email import message_from_bytes, policy
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import count
 from random import SystemRandom
-from urllib.parse import parse_qsl, unquote, urlsplit
+from urllib.parse import unquote
+
+from tests.simulators.http_server import HttpServer
 
 _LONGEST_TEXT = 4_096
 _LARGEST_DOWNLOAD = 20 * 2**20
@@ -83,7 +82,7 @@ class Seen:
         self.texts.append(body)
 
 
-class TelegramSimulator:
+class TelegramSimulator(HttpServer):
     username = "team_bot"
 
     def __init__(self, *, posts_a_minute=60, group_posts_a_minute=20):
@@ -112,17 +111,6 @@ class TelegramSimulator:
         self._moved = {}
         self._kicked_from = set()
         self._poller = None
-
-    def __enter__(self):
-        self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
-        self._server.telegram = self
-        self.url = f"http://127.0.0.1:{self._server.server_port}"
-        threading.Thread(target=self._server.serve_forever, args=(0.02,), daemon=True).start()
-        return self
-
-    def __exit__(self, *_):
-        self._server.shutdown()
-        self._server.server_close()
 
     @property
     def settings(self):
@@ -231,7 +219,20 @@ class TelegramSimulator:
 
     # The Bot API
 
-    def answer(self, token, method, call, handler):
+    def serve(self, request):
+        if download := re.fullmatch("/file/bot([^/]+)/files/(.+)", unquote(request.route)):
+            data = self._files.get(download[2]) if download[1] == self.token else None
+            return request.respond(data or b"", 200 if data else 404)
+        token, method = re.fullmatch("/bot([^/]+)/(.+)", unquote(request.route)).groups()
+        match self._answer(token, method, _parameters(request), request):
+            case "dropped":
+                return request.drop()
+            case "html":
+                return request.respond(b"<h1>Bad Gateway</h1>", 502)
+            case reply:
+                return request.respond(reply, reply.get("error_code", 200))
+
+    def _answer(self, token, method, call, handler):
         with self._changed:
             self.calls[method] += 1
             fault = next((each for each in self._faults if each[0] == method), (method, None))
@@ -253,9 +254,6 @@ class TelegramSimulator:
                 self.refusals.append(refusal.reply["description"])
                 return refusal.reply
             return "dropped" if how or result is None else {"ok": True, "result": result}
-
-    def download(self, token, path):
-        return self._files.get(path.removeprefix("files/")) if token == self.token else None
 
     def _getMe(self, _):
         abilities = {"can_join_groups": True, "can_read_all_group_messages": not self.privacy_mode}
@@ -382,65 +380,20 @@ class TelegramSimulator:
         return {"file_id": file_id, "file_unique_id": file_id, "file_size": len(data)}
 
 
-class _Handler(BaseHTTPRequestHandler):
-    protocol_version = "HTTP/1.1"
-    disable_nagle_algorithm = True
-
-    def do_POST(self):
-        telegram, path = self.server.telegram, unquote(urlsplit(self.path).path)
-        if download := re.fullmatch("/file/bot([^/]+)/(.+)", path):
-            data = telegram.download(*download.groups())
-            return self._respond(200 if data else 404, data or b"", "application/octet-stream")
-        token, method = re.fullmatch("/bot([^/]+)/(.+)", path).groups()
-        match telegram.answer(token, method, self._parameters(), self):
-            case "dropped":
-                self.close_connection = True
-            case "html":
-                self._respond(502, b"<h1>Bad Gateway</h1>", "text/html")
-            case reply:
-                self._respond(reply.get("error_code", 200), json.dumps(reply).encode(), "application/json")
-        return None
-
-    do_GET = do_POST
-
-    def has_left(self):
-        return bool(select.select([self.connection], [], [], 0)[0])
-
-    def handle(self):
-        with suppress(ConnectionError):
-            super().handle()
-
-    def log_message(self, *_):
-        pass
-
-    def _parameters(self):
-        """They come as JSON, in the query, or as a form."""
-        body, kind = (
-            self.rfile.read(int(self.headers.get("Content-Length", 0))),
-            self.headers["Content-Type"] or "",
-        )
-        if "json" in kind:
-            return json.loads(body)
-        given = dict(parse_qsl(urlsplit(self.path).query))
-        if "multipart" in kind:
-            form = message_from_bytes(f"Content-Type: {kind}\r\n\r\n".encode() + body, policy=policy.HTTP)
-            for part in form.iter_parts():
-                name, data = (
-                    part.get_param("name", header="Content-Disposition"),
-                    part.get_payload(decode=True),
-                )
-                given[name] = (part.get_filename(), data) if part.get_filename() else data.decode()
-        return {
-            name: json.loads(value) if name in _SERIALISED + _NUMBERS else value
-            for name, value in given.items()
-        }
-
-    def _respond(self, status, body, media_type):
-        self.send_response(status)
-        self.send_header("Content-Type", media_type)
-        self.send_header("Content-Length", str(len(body)))
-        self.end_headers()
-        self.wfile.write(body)
+def _parameters(request):
+    """They come as JSON, in the query, or as a form."""
+    kind = request.headers.get("Content-Type", "")
+    if "json" in kind:
+        return json.loads(request.body)
+    given = dict(request.query)
+    if "multipart" in kind:
+        form = message_from_bytes(f"Content-Type: {kind}\r\n\r\n".encode() + request.body, policy=policy.HTTP)
+        for part in form.iter_parts():
+            name, data = part.get_param("name", header="Content-Disposition"), part.get_payload(decode=True)
+            given[name] = (part.get_filename(), data) if part.get_filename() else data.decode()
+    return {
+        name: json.loads(value) if name in _SERIALISED + _NUMBERS else value for name, value in given.items()
+    }
 
 
 def _units(text):

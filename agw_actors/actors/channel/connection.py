@@ -23,6 +23,7 @@ from agw_actors.domain.happenings import Happening, Recall
 from agw_actors.domain.messages import Chat, Inbound, Preparing
 from agw_actors.domain.outbox import Delivery, Draft, LivePost
 from agw_actors.domain.team import Status, Vitals
+from agw_actors.usecases.bookmarks import bookmarks_of, set_bookmark
 from agw_actors.usecases.channel_reports import OpenPosts, report_connection, report_vitals
 from agw_actors.usecases.happenings import accept_happening
 
@@ -71,6 +72,14 @@ class Connection:
         if isinstance(happening, Recall) and (sender := self._senders.get(happening.chat.chat_id)):
             sender.forget_draft(happening.message_id)
         return await self._line.ledger.run(accept_happening, happening)
+
+    async def bookmarks(self) -> dict[str, str]:
+        line = self._line
+        return await line.ledger.insist(bookmarks_of, line.lease, line.settings.account)
+
+    async def bookmark(self, name: str, value: str) -> None:
+        line = self._line
+        await line.ledger.insist(set_bookmark, line.lease, line.settings.account, name, value)
 
     def report(self, status: Status) -> None:
         self._link = status

@@ -2,7 +2,6 @@
 
 import asyncio
 import gc
-from collections.abc import Callable
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, NoReturn
 
@@ -12,7 +11,7 @@ from agw_actors.channels.feishu import examination, lookups
 from agw_actors.channels.feishu.cards import SPLITTER
 from agw_actors.channels.feishu.settings import FeishuSettings
 from agw_actors.channels.pacing import Pace
-from agw_actors.channels.protocol import Inbox
+from agw_actors.channels.protocol import Inbox, Scanner
 from agw_actors.channels.reconnecting import keep_connecting
 from agw_actors.domain.citations import Cited
 from agw_actors.domain.messages import Chat, Inbound, Post, RemoteFile
@@ -74,12 +73,12 @@ class FeishuChannel:
         return replace(api.vitals(), last_pong_at=listener.last_pong_at, last_event_at=listener.last_event_at)
 
     @staticmethod
-    async def register(planned: ChannelSettings, show_code: Callable[[str, int], None]) -> dict[str, Any]:
+    async def register(planned: ChannelSettings, scanner: Scanner) -> dict[str, Any]:
         assert isinstance(planned, FeishuSettings)
         registration = await asyncio.to_thread(import_module, "agw_actors.channels.feishu.registration")
         gc.freeze()  # It has imported the SDK.
-        created: dict[str, Any] = await registration.register(planned.domain.rstrip("/"), show_code)
-        return created | {"owners": list(dict.fromkeys((*created["owners"], *planned.owners)))}
+        created: dict[str, Any] = await registration.register(planned.domain.rstrip("/"), scanner.show_code)
+        return created
 
     async def examine(self) -> list[str]:
         api = (await self._parts()).api

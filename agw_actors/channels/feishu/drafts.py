@@ -12,6 +12,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from agw_actors.channels.bounded import Bounded
 from agw_actors.channels.feishu import cards
 from agw_actors.channels.feishu.api import Api, Outgoing
 from agw_actors.channels.feishu.errors import SEQUENCE_BEHIND, STREAM_CLOSED, CallRefused
@@ -19,7 +20,6 @@ from agw_actors.channels.feishu.markup import card_text
 from agw_actors.channels.feishu.posts import Posts
 from agw_actors.domain.messages import Post
 
-_DRAFTS_KEPT = 1_000
 _LAST_SEQUENCE = 2**31 - 1
 _LEAPS = (1_000, 60_000, 3_600_000, 86_400_000)  # Past a predecessor whose clock was ahead of this one.
 
@@ -66,7 +66,7 @@ class Drafts:
         self._api = api
         self._posts = posts
         self._stream_seconds = stream_seconds
-        self._open: dict[str, _Draft] = {}
+        self._open = Bounded[str, _Draft]()  # A handle is enough to go on with any.
 
     async def create(self, post: Post) -> str:
         born_at = time.time()
@@ -106,8 +106,6 @@ class Drafts:
         await self._replace(draft, post)
 
     def _draft(self, handle: str) -> _Draft:
-        if len(self._open) > _DRAFTS_KEPT:  # Some are never finished. A handle is enough to go on with any.
-            del self._open[next(iter(self._open))]
         return self._open.setdefault(handle, _parse(handle))
 
     async def _replace(self, draft: _Draft, post: Post) -> None:

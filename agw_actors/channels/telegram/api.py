@@ -2,8 +2,7 @@
 
 import json
 import time
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import suppress
 from email.utils import parsedate_to_datetime
 from http import HTTPStatus
 from typing import Any, TypeVar
@@ -12,15 +11,14 @@ from urllib.parse import quote
 import aiohttp
 import msgspec
 
+from agw_actors.channels.http import Http, is_passing
 from agw_actors.channels.protocol import CannotPost, SendError, TryAgain
 from agw_actors.channels.telegram.settings import TelegramSettings
-from agw_actors.domain.attachments import LARGEST_FILE
 from agw_actors.domain.stream import File
 
 T = TypeVar("T")
 
 POLL_SECONDS = 25
-_TIMEOUT = aiohttp.ClientTimeout(total=300, sock_connect=10, sock_read=POLL_SECONDS + 10)
 _SHUT_OUT = ("chat not found", "not enough rights to send text", "topic_closed")
 
 
@@ -37,20 +35,11 @@ class BadRequest(SendError):
 
 class Api:
     def __init__(self, settings: TelegramSettings) -> None:
+        self.http = Http()
         self.calls = 0
         self.clock_lead = 0.0  # How far Telegram's clock is ahead of this machine's.
         self._url = settings.url
         self._bot = f"bot{quote(settings.token, safe=':')}"
-        self._kept: aiohttp.ClientSession | None = None
-
-    @asynccontextmanager
-    async def keeping_connections(self) -> AsyncIterator[None]:
-        """Outside this, each call opens a connection of its own."""
-        async with self._session() as self._kept:
-            try:
-                yield
-            finally:
-                self._kept = None
 
     async def call(self, method: str, result_type: type[T], /, **parameters: Any) -> T:
         """A parameter that is None is left out, and one that is a `File` is uploaded."""
@@ -58,7 +47,7 @@ class Api:
         given = {name: value for name, value in parameters.items() if value is not None}
         has_file = any(isinstance(value, File) for value in given.values())
         body = {"data": _form(given)} if has_file else {"json": given}
-        async with self._request("POST", f"{self._bot}/{method}", **body) as response:
+        async with self.http.request("POST", f"{self._url}/{self._bot}/{method}", **body) as response:
             self._note_clock(response)
             try:
                 reply = json.loads(await response.read())
@@ -70,39 +59,8 @@ class Api:
                     f"{self._url} does not answer as Telegram does (HTTP {response.status})"
                 ) from None
 
-    async def download(self, file_path: str) -> tuple[str, bytes]:
-        """Its media type, and its bytes."""
-        async with self._request("GET", f"file/{self._bot}/{quote(file_path)}") as response:
-            if not response.ok:
-                raise _refusal(
-                    response.status, {"description": f"the download failed (HTTP {response.status})"}
-                )
-            data = bytearray()
-            async for chunk in response.content.iter_any():
-                data += chunk
-                if len(data) > LARGEST_FILE:
-                    raise SendError(f"it is larger than the limit of {LARGEST_FILE // 1_000_000} MB")
-            return response.content_type, bytes(data)
-
-    @asynccontextmanager
-    async def _request(self, method: str, path: str, **body: Any) -> AsyncIterator[aiohttp.ClientResponse]:
-        try:
-            async with (
-                self._session() as session,
-                session.request(method, f"{self._url}/{path}", allow_redirects=False, **body) as response,
-            ):
-                yield response
-        except (aiohttp.ClientError, TimeoutError) as error:
-            # Not the error's own words, which may hold the address, and with it the token.
-            raise TryAgain(f"{self._url} cannot be reached ({type(error).__name__})") from None
-
-    @asynccontextmanager
-    async def _session(self) -> AsyncIterator[aiohttp.ClientSession]:
-        if self._kept:
-            yield self._kept
-        else:
-            async with aiohttp.ClientSession(timeout=_TIMEOUT, trust_env=True) as session:
-                yield session
+    async def download(self, file_path: str) -> bytes:
+        return (await self.http.download(f"{self._url}/file/{self._bot}/{quote(file_path)}")).data
 
     def _note_clock(self, response: aiohttp.ClientResponse) -> None:
         with suppress(KeyError, ValueError):
@@ -121,9 +79,9 @@ def _form(parameters: dict[str, Any]) -> aiohttp.FormData:
 
 def _refusal(status: int, reply: dict[str, Any]) -> SendError:
     description, hints = str(reply.get("description", status)), reply.get("parameters") or {}
-    if status == HTTPStatus.TOO_MANY_REQUESTS or status >= HTTPStatus.INTERNAL_SERVER_ERROR:
+    if is_passing(status):
         return TryAgain(f"Telegram: {description}", hints.get("retry_after"))
-    if status in (HTTPStatus.UNAUTHORIZED, HTTPStatus.NOT_FOUND) and "ok" in reply:
+    if status in (HTTPStatus.UNAUTHORIZED, HTTPStatus.NOT_FOUND):
         return CannotPost("Telegram: the token is wrong or revoked; @BotFather gives a new one")
     if status == HTTPStatus.CONFLICT:
         return SendError(f"Telegram: another program takes this bot's messages ({description})")

@@ -1,8 +1,8 @@
 """The channel as the core sees it."""
 
-import mimetypes
 from typing import ClassVar, NoReturn
 
+from agw_actors.channels.media import named_file
 from agw_actors.channels.pacing import Pace
 from agw_actors.channels.protocol import Inbox
 from agw_actors.channels.reconnecting import keep_connecting
@@ -31,7 +31,7 @@ class TelegramChannel:
         self._listener = Listener(settings.name, self._api, self._posts.stop_action_of)
 
     async def listen(self, inbox: Inbox) -> NoReturn:
-        async with self._api.keeping_connections():
+        async with self._api.http.keeping_connections():
             await keep_connecting(self._listener.poll, inbox)
 
     def vitals(self) -> Vitals:
@@ -73,5 +73,4 @@ class TelegramChannel:
 
     async def download(self, remote: RemoteFile) -> File:
         file = await self._api.call("getFile", wire.File, file_id=remote.key)
-        media_type, data = await self._api.download(file.file_path)
-        return File(remote.name, mimetypes.guess_type(remote.name)[0] or media_type, data)
+        return named_file(remote.name, await self._api.download(file.file_path))

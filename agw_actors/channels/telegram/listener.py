@@ -10,12 +10,12 @@ from typing import Any, NoReturn
 
 import msgspec
 
-from agw_actors.channels.protocol import Inbox, SendError, TryAgain
+from agw_actors.channels.protocol import Inbox, SendError
+from agw_actors.channels.reconnecting import storing
 from agw_actors.channels.telegram import wire
 from agw_actors.channels.telegram.api import POLL_SECONDS, Api
 from agw_actors.channels.telegram.inbound import UpdateReader
 from agw_actors.domain.commands import COMMANDS
-from agw_actors.domain.errors import Unavailable
 from agw_actors.domain.happenings import Click, Joined, Renamed
 from agw_actors.domain.language import Language
 from agw_actors.domain.messages import Person, storable
@@ -46,7 +46,8 @@ class Listener:
         while True:
             updates = await self._with_whole_album(updates)
             for _, group in groupby(_readable(updates), _album_or_update):
-                await self._hand_over(list(group), reader, inbox)
+                with storing():
+                    await self._hand_over(list(group), reader, inbox)
             # Named only once: after a quiet week, the numbers start anew.
             updates = await self._updates(offset=updates[-1]["update_id"] + 1 if updates else None)
 
@@ -82,25 +83,20 @@ class Listener:
 
     async def _hand_over(self, updates: list[wire.Update], reader: UpdateReader, inbox: Inbox) -> None:
         update = updates[0]
-        try:
-            if album := [each.message for each in updates if each.message]:
-                await self._take_message(album, reader, inbox)
-            elif query := update.callback_query:
-                toast = await inbox.notice(reader.click(query))
-                with suppress(SendError):  # It may have been pressed long ago.
-                    await self._api.call(
-                        "answerCallbackQuery", bool, callback_query_id=query.id, text=toast[:_LONGEST_TOAST]
-                    )
-            elif stopped := update.stopped_message_generation:
-                chat = reader.chat(stopped.chat, stopped.message_thread_id)
-                action = self._stop_action_of(stopped.draft_id)
-                await inbox.notice(Click(f"stop-{update.update_id}", chat, Person(chat.chat_id, ""), action))
-            elif update.my_chat_member and (change := reader.membership(update.my_chat_member)):
-                await inbox.notice(change)
-        except (Unavailable, OSError) as error:
-            raise TryAgain(f"a message could not be stored: {error}") from None
-        except Exception:  # It would fail again, and hold up all that follows it for a day.
-            log.exception("Dropped the update %s", update.update_id)
+        if album := [each.message for each in updates if each.message]:
+            await self._take_message(album, reader, inbox)
+        elif query := update.callback_query:
+            toast = await inbox.notice(reader.click(query))
+            with suppress(SendError):  # It may have been pressed long ago.
+                await self._api.call(
+                    "answerCallbackQuery", bool, callback_query_id=query.id, text=toast[:_LONGEST_TOAST]
+                )
+        elif stopped := update.stopped_message_generation:
+            chat = reader.chat(stopped.chat, stopped.message_thread_id)
+            action = self._stop_action_of(stopped.draft_id)
+            await inbox.notice(Click(f"stop-{update.update_id}", chat, Person(chat.chat_id, ""), action))
+        elif update.my_chat_member and (change := reader.membership(update.my_chat_member)):
+            await inbox.notice(change)
 
     async def _take_message(self, album: list[wire.Message], reader: UpdateReader, inbox: Inbox) -> None:
         first = album[0]

@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import partial
 from typing import Any, TypeVar
 
+from agw_actors.channels.bounded import Bounded
 from agw_actors.channels.pacing import Pace
 from agw_actors.channels.telegram import wire
 from agw_actors.channels.telegram.api import Api, BadRequest
@@ -22,7 +23,6 @@ T = TypeVar("T")
 _LARGEST_PHOTO = 10_000_000
 _PHOTO_TYPES = ("image/png", "image/jpeg", "image/webp")
 _LONGEST_BUTTON_ROW = 30  # In characters. Beyond it, a phone cuts the labels short.
-_PREVIEWS_KEPT = 1_000
 # Telegram would fetch the address, and with it whatever an agent has put into it.
 _NO_LINK_PREVIEW = {"is_disabled": True}
 
@@ -32,7 +32,7 @@ class Posts:
         self._api = api
         self._bot_id = bot_id
         self._pace = Pace(1 / 25, burst=5)  # A bot may post 30 times a second, in all its chats together.
-        self._stop_actions: dict[int, str] = {}
+        self._stop_actions = Bounded[int, str]()
 
     async def send(self, post: Post) -> str:
         extras = {"reply_markup": _keyboard(post), "link_preview_options": _NO_LINK_PREVIEW}
@@ -60,8 +60,6 @@ class Posts:
         draft_id = zlib.crc32(post.key.encode()) % 2**31 or 1
         if post.buttons:
             self._stop_actions[draft_id] = post.buttons[0].action
-        if len(self._stop_actions) > _PREVIEWS_KEPT:
-            del self._stop_actions[next(iter(self._stop_actions))]
         extras = {"draft_id": draft_id, "can_stop": bool(post.buttons)}
         await _with_text(post, partial(self._call, "sendMessageDraft", **_place_of(post), **extras))
 

@@ -15,6 +15,7 @@ class Inbox:
         self.received = []
         self.noticed = []
         self.statuses = []
+        self.kept = {}
         self.failures = 0
         self.open = asyncio.Event()
         self.open.set()
@@ -37,6 +38,12 @@ class Inbox:
     async def notice(self, happening):
         self.noticed.append(happening)
         return ""
+
+    async def bookmarks(self):
+        return dict(self.kept)
+
+    async def bookmark(self, name, value):
+        self.kept[name] = value
 
     def report(self, status):
         self.statuses.append(status)

@@ -1,5 +1,6 @@
 """What a team can count on from every channel, each against its platform's simulator."""
 
+import re
 from typing import Any, NamedTuple
 
 import pytest
@@ -14,6 +15,8 @@ from tests.office import Office
 from tests.simulators.feishu import FeishuSimulator
 from tests.simulators.model import Reply, newest_message
 from tests.simulators.telegram import Refusal, TelegramSimulator
+from tests.simulators.wecom import WecomSimulator
+from tests.simulators.weixin import WeixinSimulator
 
 
 class Platform(NamedTuple):
@@ -21,8 +24,9 @@ class Platform(NamedTuple):
     owner: str
     member: str
     group: str
-    over_rate_limit: Any
-    click: Any
+    passing_fault: Any
+    click: Any = None
+    lacks: tuple[str, ...] = ()
 
 
 PLATFORMS = {
@@ -42,11 +46,33 @@ PLATFORMS = {
         Refusal(429, "Too Many Requests: retry after 1", retry_after=1),
         TelegramSimulator.click,
     ),
+    "wecom": Platform(
+        lambda: WecomSimulator(posts_an_hour=100_000),
+        "linlan",
+        "zhouzhou",
+        "wr_group",
+        846607,
+        WecomSimulator.click,
+        lacks=("names", "quoted ids", "edits", "a backlog"),
+    ),
+    "weixin": Platform(
+        WeixinSimulator,
+        "linlan@im.wechat",
+        "zhouzhou@im.wechat",
+        "linlan@im.wechat",
+        "html",
+        lacks=("names", "groups", "edits", "buttons"),
+    ),
 }
 
 
+def needing(ability):
+    able = [name for name, platform in PLATFORMS.items() if ability not in platform.lacks]
+    return pytest.mark.parametrize("group", able, indirect=True)
+
+
 class Group:
-    """One group, with the channel and the team behind it."""
+    """One group, or failing that a direct chat, with the channel and the team behind it."""
 
     def __init__(self, office, simulator, platform):
         self.office, self.simulator, self.platform = office, simulator, platform
@@ -78,85 +104,123 @@ def group(request, tmp_path, model, monkeypatch):
         simulator.names |= {platform.owner: "林岚", platform.member: "周舟", platform.group: "Release team"}
         office.add_agent("lead", type="openai", endpoint=model.url, is_master=True)
         office.add_agent("coder", type="openai", endpoint=model.url)
+        simulator.is_stored = office.has_received
         office.connect("chat", **simulator.settings, owners=[platform.owner])
         yield Group(office, simulator, platform)
 
 
-def test_people_reach_agents_by_name_by_quote_and_by_default(group, model):
-    group.say("@coder 你好 🎉")
-    [answer] = group.answers()
-    assert (answer.author, answer.text, bool(answer.reply_to)) == (
-        "coder",
-        "echo: [林岚] coder 你好 🎉",
-        True,
-    )
-    group.say("go on", quote=answer.id)
-    group.answers()
-    group.say("anybody")
-    group.answers()
-    group.say("coder again", mention_bot=True)
-    group.answers()
-    group.say("/users")
-    assert [each.author for each in group.answers()] == ["coder", "coder", "lead", "coder", None]
+def test_people_reach_agents_by_name_and_by_default_and_give_commands(group):
+    for text in ("@coder 你好 🎉", "anybody", "/users"):
+        group.say(text)
+        answers = group.answers()
+    assert [each.author for each in answers] == ["coder", "lead", None]
+    assert (answers[0].text.endswith("] coder 你好 🎉"), "lead" in answers[2].text) == (True, True)
+
+
+@needing("quoted ids")
+def test_a_quoted_answer_names_its_agent(group):
+    group.say("@coder hello")
+    group.say("go on", quote=group.answers()[0].id)
+    assert [each.author for each in group.answers()] == ["coder", "coder"]
+
+
+@needing("groups")
+def test_a_name_after_the_bots_needs_no_at_sign(group):
+    group.say("coder hello", mention_bot=True)
+    assert [each.author for each in group.answers()] == ["coder"]
+
+
+@needing("names")
+def test_people_and_groups_go_by_their_names(group):
+    group.say("hello")
+    assert group.answers()[0].text == "echo: [林岚] hello"
     assert group.office.run(views.list_rooms)[-1].name == "chat · Release team"
 
 
 def test_a_stranger_is_refused_until_they_pair(group, model):
-    group.say("@coder secret", group.platform.member)
-    assert ([each.author for each in group.answers()], model.requests) == ([None], [])
-    group.say(f"/pair {group.office.channel('chat').pairing.code}", group.platform.member)
-    group.say("@coder hello", group.platform.member)
-    assert group.answers()[-1].text == "echo: [周舟] coder hello"
+    office, stranger = group.office, group.platform.member
+    chat = stranger if "groups" in group.platform.lacks else group.platform.group
+    office.say("@coder secret", stranger, chat)
+    assert ([each.author for each in office.answers(chat)], model.requests) == ([None], [])
+    office.say(f"/pair {office.channel('chat').pairing.code}", stranger, chat)
+    office.say("@coder hello", stranger, chat)
+    assert office.answers(chat)[-1].author == "coder"
     assert "secret" not in str(model.requests)
 
 
-def test_a_long_answer_arrives_whole_through_a_rate_limit_and_notifies_nobody(group, model):
-    lines = [f"Line {number} is for @_all and @everybody." for number in range(700)]
+def test_a_long_answer_arrives_whole_through_a_refusal_and_notifies_nobody(group, model):
+    lines = [f"Line {number} is for @_all, <@boss> and @everybody." for number in range(500)]
     model.script = lambda _: Reply("\n".join(lines))
-    group.simulator.fail(group.platform.over_rate_limit)
+    group.simulator.fail(group.platform.passing_fault)
     group.say("go")
     pieces = group.answers()
     assert "\n".join(piece.text for piece in pieces).replace("\u200b", "").splitlines() == lines
     assert (len(pieces) > 1, {piece.mentions for piece in pieces}) == (True, {frozenset()})
 
 
-def test_a_streaming_answer_survives_a_crash_and_ends_as_one_message(group, model, monkeypatch):
+def test_an_answer_under_way_survives_a_crash_and_shows_once(group, model, monkeypatch):
     monkeypatch.setattr(drafting, "FIRST_PREVIEW_SECONDS", 0.05)
     group.say("[[say one two three four]] [[hold]]")
-    assert group.shown(lambda seen: seen.buttons == ("Stop",)).text.strip() == "one"
-    eventually(
-        lambda: group.office.run(lambda tx: [each.shown_as for each in tx.store.drafts if each.shown_as])
-    )
+    model.wait_until_held()
+    if "groups" not in group.platform.lacks:
+        group.shown(lambda seen: seen.text.strip() == "one")
+        eventually(lambda: group.office.run(lambda tx: any(each.shown_as for each in tx.store.drafts)))
     group.restart_channel()
     model.release()
-    assert [(each.text, each.buttons) for each in group.answers()] == [("one two three four", ())]
+    answers = [each for each in group.answers() if each.text != "(see below)"]
+    assert [(each.text, each.buttons) for each in answers] == [("one two three four", ())]
 
 
-def test_what_is_written_while_it_is_away_is_answered_once_and_in_order(group, model):
+@needing("a backlog")
+def test_what_is_written_while_it_is_away_is_answered_once_and_in_order(group):
     group.office.crash_channel("chat")
     written = [group.simulator.say(group.platform.group, group.platform.owner, f"m{n}") for n in range(3)]
     group.office.start_channel("chat")
     for message_id in written:
         group.office.acknowledged(message_id)
+    assert [each.text[-2:] for each in group.answers()] == ["m0", "m1", "m2"]
+
+
+def test_it_reconnects_and_sends_what_it_owes(group, model):
+    group.say("[[say Done.]] [[hold]]")
+    model.wait_until_held()
     group.simulator.close_connections()
-    group.say("m3")
-    assert [each.text[-2:] for each in group.answers()] == ["m0", "m1", "m2", "m3"]
+    model.release()
+    assert [each.text for each in group.answers()] == ["Done."]
+    eventually(group.simulator.open_connections)
+    group.say("[[say Again.]]")
+    assert group.answers()[-1].text == "Again."
 
 
-def test_an_approval_is_given_by_a_button_of_somebody_who_may(group, model):
-    office = group.office
+def ask_for_approval(group, model):
     group.say("[[hold]]")
     model.wait_until_held()
     ask = Ask("1", "permission", "make clean")
-    office.run(lambda tx: raise_question(tx, next(iter(tx.store.turns)), ask, Review("medium")))
+    group.office.run(lambda tx: raise_question(tx, next(iter(tx.store.turns)), ask, Review("medium")))
+    return group.shown(lambda seen: "make clean" in seen.text)
+
+
+def decisions(group):
+    return group.office.run(lambda tx: [decision_on(tx, each).granted for each in tx.store.questions])
+
+
+def test_an_approval_is_given_by_the_command_that_it_names(group, model):
+    group.say(re.search(r"/approve \d+", ask_for_approval(group, model).text)[0])
+    assert decisions(group) == [True]
+
+
+@needing("buttons")
+def test_an_approval_is_given_by_a_button_of_somebody_who_may(group, model):
+    ask_for_approval(group, model)
     question = group.shown(lambda seen: "Approve" in seen.buttons)
-    assert question.mentions == {group.platform.owner}
     assert group.click(question, group.platform.member, "Approve") != "Done."
     assert group.click(question, group.platform.owner, "Approve") == "Done."
-    group.shown(
-        lambda seen: "Approved by 林岚" in seen.text and "make clean" in seen.text and not seen.buttons
-    )
-    assert office.run(lambda tx: [decision_on(tx, each).granted for each in tx.store.questions]) == [True]
+    assert decisions(group) == [True]
+    if "edits" not in group.platform.lacks:
+        assert question.mentions == {group.platform.owner}
+        group.shown(
+            lambda seen: "Approved by 林岚" in seen.text and "make clean" in seen.text and not seen.buttons
+        )
 
 
 def test_an_image_reaches_the_agent_with_its_caption(group, model):
@@ -171,12 +235,12 @@ def test_an_image_reaches_the_agent_with_its_caption(group, model):
     )
 
 
-def test_a_tasks_board_is_one_message_that_stays_current(group, model):
+def test_a_task_runs_and_its_board_is_one_current_message_or_else_on_request(group, model):
     replies = iter(["@coder Write the notes.", "Written.", "All done."])
     model.script = lambda _: Reply(next(replies))
     group.say("/createtask notes\nRelease notes")
     group.shown(lambda seen: "All done." in seen.text)
-    group.shown(lambda seen: "✅" in seen.text and "#1" in seen.text)
-    assert (
-        len([each for each in group.answers() if "#1" in each.text and "Write the notes" in each.text]) == 1
-    )
+    if "edits" in group.platform.lacks:
+        group.say("/board")
+    [board] = [each for each in group.answers() if "#1" in each.text and "Write the notes" in each.text]
+    assert "✅" in board.text

@@ -1,6 +1,5 @@
 """What is particular to Telegram. `test_contract.py` has what all channels do."""
 
-import asyncio
 import json
 from types import SimpleNamespace
 
@@ -16,7 +15,7 @@ from agw_actors.domain.happenings import Joined, Left
 from agw_actors.domain.messages import Chat, Post
 from agw_actors.domain.stream import File
 from tests.gateway import PIXEL, eventually, run_agw
-from tests.office import Office
+from tests.office import Office, until
 from tests.simulators.telegram import Refusal, TelegramSimulator
 
 OWNER, GROUP = "11", "-100"
@@ -41,15 +40,12 @@ def channel(telegram):
 @pytest.fixture
 def office(tmp_path, telegram, model, monkeypatch):
     monkeypatch.setattr(drafting, "FIRST_PREVIEW_SECONDS", 0.05)
+    monkeypatch.setattr(drafting, "SILENT_SECONDS", 60)
     with Office(tmp_path / "home", telegram) as office:
         office.add_agent("lead", type="openai", endpoint=model.url, is_master=True)
         office.add_agent("coder", type="openai", endpoint=model.url)
         office.connect("team", **telegram.settings, owners=[OWNER])
         yield office
-
-
-async def until(check):
-    return await asyncio.to_thread(eventually, check)
 
 
 @pytest.fixture
@@ -260,7 +256,6 @@ def test_a_colleagues_user_name_wakes_nobody_but_a_mistyped_agent_is_pointed_out
 
 def test_an_answer_whose_receipt_is_lost_is_sent_again_rather_than_risked(office, telegram, monkeypatch):
     monkeypatch.setattr(drafting, "FIRST_PREVIEW_SECONDS", 60)
-    monkeypatch.setattr(drafting, "SILENT_SECONDS", 60)
     telegram.fail("lost_response")
     office.say("[[say Done.]]", OWNER, GROUP)
     assert [each.text for each in office.answers(GROUP)] == ["Done.", "Done."]

@@ -27,6 +27,8 @@ export const useChannelTexts = textsIn(
       code: "QR code",
       asking: "Asking the platform for a code…",
       waiting: "Scan this with the platform's app. The page goes on by itself.",
+      number: "The number that your phone shows",
+      confirm: "Confirm",
       open: "Or open it on this device",
       again: "Close this, and ask for a new code.",
     },
@@ -47,6 +49,8 @@ export const useChannelTexts = textsIn(
     types: {
       feishu: { title: "Feishu / Lark", hint: "Needs no public address." },
       telegram: { title: "Telegram", hint: "A bot from @BotFather." },
+      wecom: { title: "WeCom", hint: "An AI bot with a long connection." },
+      weixin: { title: "WeChat", hint: "Your own direct chat, set up by QR code." },
     } as Types,
     fields: {
       name: ["Name", "What AGW calls it. No spaces."],
@@ -55,6 +59,8 @@ export const useChannelTexts = textsIn(
       app_secret: ["App Secret"],
       answers_mention_all: ["Answer @all"],
       base_url: ["Address"],
+      bot_id: ["Bot ID"],
+      cdn_url: ["Address of files"],
     } as Wording,
   },
   {
@@ -74,6 +80,8 @@ export const useChannelTexts = textsIn(
       code: "二维码",
       asking: "正在向平台申请二维码…",
       waiting: "请用平台的 App 扫码，完成后页面会自动继续。",
+      number: "手机上显示的数字",
+      confirm: "确认",
       open: "或在本设备上打开",
       again: "请关闭此窗口，重新获取二维码。",
     },
@@ -92,6 +100,8 @@ export const useChannelTexts = textsIn(
     types: {
       feishu: { title: "飞书 / Lark", hint: "不需要公网地址。" },
       telegram: { title: "Telegram", hint: "用 @BotFather 创建的机器人。" },
+      wecom: { title: "企业微信", hint: "使用长连接的智能机器人。" },
+      weixin: { title: "微信", hint: "扫码接入，只有你自己的私聊。" },
     },
     fields: {
       name: ["名称", "它在 AGW 里的名字，不能有空格。"],
@@ -105,6 +115,11 @@ export const useChannelTexts = textsIn(
       domain: ["域名", "feishu、lark，或私有化部署的地址。"],
       answers_mention_all: ["响应 @所有人", "把 @所有人 也当作点名机器人。"],
       token: ["令牌", "平台发给这个机器人的令牌。"],
+      bot_id: ["Bot ID", "平台给这个机器人的 ID。"],
+      secret: ["Secret", "与 Bot ID 在同一处。"],
+      bot_name: ["机器人名称", "它在群里的名字。名字里有空格时必填。"],
+      posts_an_hour: ["每小时条数", "发往一个聊天的消息数。"],
+      cdn_url: ["文件地址", "微信没有给出文件地址时使用。"],
       base_url: ["地址", "平台接口或其代理的地址。"],
       chat_posts_a_minute: ["私聊每分钟条数", "一个私聊里的发送和编辑次数。"],
       group_posts_a_minute: ["群聊每分钟条数", "一个群里的发送和编辑次数。"],
