@@ -1,6 +1,6 @@
-from typing import Any
+from typing import Annotated, Any
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Body
 
 from agw_actors.channels.registry import settings_type_of
 from agw_actors.domain.errors import NotFound
@@ -21,7 +21,7 @@ async def list_channels(page: Page, web: TheWeb) -> list[ChannelOut]:
 
 @router.post("")
 async def add_channel(channel: ChannelSettings, web: TheWeb) -> ChannelOut:
-    """`feishu` also takes `app_id`, `app_secret`, `encrypt_key`, `domain` and `answers_mention_all`."""
+    """Each type also takes settings of its own, which `GET /api/forms/channels` lists."""
     await web.ledger.run(team.add_channel, channel.model_dump(), settings_type_of)
     return await get_channel(channel.name, web)
 
@@ -35,6 +35,14 @@ async def begin_scan(channel: ChannelSettings, web: TheWeb) -> Scan:
 @router.get("/{name}/scan")
 async def get_scan(name: str, web: TheWeb) -> Scan:
     return web.scans.get(name)
+
+
+@router.post("/{name}/scan")
+async def give_number(
+    name: str, number: Annotated[str, Body(embed=True, max_length=20)], web: TheWeb
+) -> Scan:
+    """For a scan that asks for the number that the phone shows."""
+    return web.scans.give_number(name, number)
 
 
 @router.get("/{name}/config")

@@ -2,6 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.simulators.feishu import FeishuSimulator
+from tests.simulators.weixin import WeixinSimulator
 
 
 @pytest.fixture
@@ -73,3 +74,18 @@ def test_a_chat_is_paired_with_the_code_on_the_page_and_shares_its_room(tab, fei
     expect(tab.transcript).to_contain_text("swordfish")
     feishu.recall(regretted)
     expect(tab.transcript).not_to_contain_text("swordfish")
+
+
+def test_a_scan_may_ask_for_the_number_on_the_phone(tab, gateway):
+    with WeixinSimulator() as weixin:
+        weixin.scan("mei@im.wechat", number="42")
+        tab.open("/new-channel/weixin")
+        form = tab.section("Create a bot by QR code")
+        form.get_by_text("More settings").click()
+        form.get_by_label("Address", exact=True).fill(weixin.url)
+        tab.button("Show QR code").click()
+        tab.dialog.get_by_label("The number that your phone shows").fill("42")
+        tab.check_accessibility()
+        tab.button("Confirm").click()
+        expect(tab.field("Bot ID")).to_have_value(weixin.bot_id)
+        gateway.api("DELETE", "/api/channels/weixin")

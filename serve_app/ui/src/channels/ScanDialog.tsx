@@ -1,11 +1,14 @@
 import { encode } from "uqr";
 import { Redirect } from "wouter";
+import { Button } from "../components/Button";
 import { Dialog } from "../components/Dialog";
 import { Loaded } from "../components/Loaded";
 import { Failure, Note } from "../components/Note";
+import { Inline } from "../components/Page";
 import { Placeholder } from "../components/Placeholder";
+import { useAction } from "../components/useAction";
 import { channelPath } from "../paths";
-import { useScan } from "./calls";
+import { giveNumber, useScan } from "./calls";
 import styles from "./ScanDialog.module.css";
 import { useChannelTexts } from "./texts";
 
@@ -28,6 +31,7 @@ export function ScanDialog({
             {state === "added" && <Redirect to={channelPath(name)} replace />}
             {state === "asking" && <Note>{texts.asking}</Note>}
             {state === "failed" && <Note tone="bad">{`${detail} ${texts.again}`}</Note>}
+            {state === "number" && <NumberForm name={name} onGiven={scan.mutate} />}
             {state === "waiting" && (
               <>
                 <QrCode text={url} label={texts.code} />
@@ -42,6 +46,27 @@ export function ScanDialog({
         )}
       </Loaded>
     </Dialog>
+  );
+}
+
+function NumberForm({ name, onGiven }: { name: string; onGiven: () => Promise<unknown> }) {
+  const { scan: texts } = useChannelTexts();
+  const giving = useAction(async (form: FormData) => {
+    await giveNumber(name, String(form.get("number")));
+    await onGiven();
+  });
+  return (
+    <form action={giving.run}>
+      <Inline>
+        <label>
+          {texts.number} <input name="number" inputMode="numeric" autoComplete="off" size={8} required />
+        </label>
+        <Button type="submit" look="primary" aria-busy={giving.busy}>
+          {texts.confirm}
+        </Button>
+      </Inline>
+      <Failure error={giving.error} />
+    </form>
   );
 }
 

@@ -34,6 +34,10 @@ export function beginScan(settings: Values) {
   return answerOf(api.POST("/api/channels/scan", { body: settings as Settings }));
 }
 
+export function giveNumber(name: string, number: string) {
+  return answerOf(api.POST("/api/channels/{name}/scan", { params: { path: { name } }, body: { number } }));
+}
+
 /** `attempt` keeps the end of an earlier scan from showing. */
 export function useScan(name: string, attempt: string) {
   const params = { path: { name } };
