@@ -44,6 +44,20 @@ def test_a_wrong_limit_is_named_and_stays_in_its_field(tab):
     expect(tab.field("Rounds")).to_have_value("0")
 
 
+def test_a_retention_period_is_set_only_after_a_question(tab, gateway):
+    tab.open("/settings/retention")
+    tab.page.get_by_role("spinbutton").first.fill("900")
+    tab.page.keyboard.press("Enter")
+    expect(tab.dialog).to_contain_text("erased for good")
+    assert gateway.api("GET", "/api/config")["retention"]["days"] == 0
+
+    tab.dialog.get_by_role("button", name="Save").click()
+
+    expect(tab.page.get_by_text("Saved")).to_be_visible()
+    assert gateway.api("GET", "/api/config")["retention"]["days"] == 900
+    gateway.api("PUT", "/api/config", retention=None)
+
+
 def test_a_new_password_ends_every_login_but_this_one(tab, gateway):
     tab.expect_errors("status of 401")
     tab.open("/settings/access")

@@ -29,12 +29,12 @@ export function ConfirmButton({ label, icon, warning, onConfirm }: Props) {
           {label}
         </Button>
       )}
-      {isAsking && <Question {...{ label, warning, onConfirm }} onClose={() => setIsAsking(false)} />}
+      {isAsking && <ConfirmDialog {...{ label, warning, onConfirm }} onClose={() => setIsAsking(false)} />}
     </>
   );
 }
 
-function Question({ label, warning, onConfirm, onClose }: Props & { onClose: () => void }) {
+export function ConfirmDialog({ label, warning, onConfirm, onClose }: Props & { onClose: () => void }) {
   const texts = useTexts();
   const deed = useAction(() => onConfirm().then(onClose));
   return (

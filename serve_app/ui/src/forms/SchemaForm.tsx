@@ -1,6 +1,7 @@
 import { type FormEvent, type ReactNode, useId, useState } from "react";
 import type { FormField } from "../api/types";
 import { Button } from "../components/Button";
+import { ConfirmDialog } from "../components/ConfirmButton";
 import { Fold } from "../components/Fold";
 import { Failure, Note } from "../components/Note";
 import { useAction } from "../components/useAction";
@@ -18,17 +19,20 @@ interface Props {
   wording: Wording;
   /** For a form that makes something, rather than saving changes. */
   verb?: string;
+  /** What saving may destroy. With one, it asks first. */
+  warning?: string;
   /** Takes the settings that were changed. */
   onSubmit: (changes: Values) => Promise<unknown>;
   /** Stands beside the button. */
   children?: ReactNode;
 }
 
-export function SchemaForm({ fields, values, wording, verb, onSubmit, children }: Props) {
+export function SchemaForm({ fields, values, wording, verb, warning, onSubmit, children }: Props) {
   const texts = useFormTexts();
   const formId = useId();
   const [edits, setEdits] = useState<Record<string, Shown>>({});
   const [isSaved, setIsSaved] = useState(false);
+  const [isAsking, setIsAsking] = useState(false);
   const stored = (field: FormField) => shownOf(field, values[field.name] ?? field.default);
   const shown = (field: FormField) => edits[field.name] ?? stored(field);
   const changed = fields.filter((field) => shown(field) !== stored(field));
@@ -43,7 +47,8 @@ export function SchemaForm({ fields, values, wording, verb, onSubmit, children }
 
   function submit(event: FormEvent) {
     event.preventDefault();
-    void saving.run();
+    if (warning) setIsAsking(true);
+    else void saving.run();
   }
 
   function row(field: FormField) {
@@ -82,6 +87,14 @@ export function SchemaForm({ fields, values, wording, verb, onSubmit, children }
           {isSaved && changed.length === 0 && <Note tone="good">{texts.saved}</Note>}
         </div>
       </footer>
+      {warning && isAsking && (
+        <ConfirmDialog
+          label={texts.save}
+          warning={warning}
+          onConfirm={saving.run}
+          onClose={() => setIsAsking(false)}
+        />
+      )}
     </form>
   );
 }

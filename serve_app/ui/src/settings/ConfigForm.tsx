@@ -41,6 +41,7 @@ export function ConfigForm({ section = "" }: { section?: string }) {
               }
               values={valuesOf(values, section)}
               wording={texts.fields[section] ?? {}}
+              warning={section === "retention" ? texts.erases : undefined}
               onSubmit={save}
             >
               {remark && <Note tone="waiting">{remark}</Note>}

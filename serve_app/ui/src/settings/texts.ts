@@ -22,6 +22,7 @@ export const useSettingsTexts = textsIn(
         "0 is no cap. Rooms are warned at 80%, and at the cap work pauses. Each agent has caps of its own.",
       retention: "What is erased cannot be brought back. `agw backup` keeps a copy.",
     } as BySection<string>,
+    erases: "Whatever is older than these periods is erased for good. agw backup saves it first.",
     restart: "It applies when AGW is started again.",
     overridden: "A flag of `agw up` or an `AGW_` variable overrides it for now.",
     access: {
@@ -88,6 +89,7 @@ export const useSettingsTexts = textsIn(
       budgets: "0 表示不限。用到 80% 时提醒，达到上限后工作暂停。每位成员另有自己的上限。",
       retention: "清除后无法恢复。可先用 `agw backup` 备份。",
     },
+    erases: "超过保留期的内容会被永久删除。可以先用 agw backup 备份。",
     restart: "重启 AGW 后生效。",
     overridden: "目前被 `agw up` 的参数或 `AGW_` 环境变量覆盖。",
     access: {
