@@ -8,7 +8,8 @@ from pydantic import BaseModel, ConfigDict
 
 from agw_actors.store.database import Database
 
-NOT_DELETED = "room_id NOT IN (SELECT id FROM rooms WHERE deleted_at IS NOT NULL)"
+# Takes rowids, which hold within one snapshot. Chosen by id, all their neighbours' texts would be unpacked.
+AT_PLACES = "rowid IN (SELECT unnest(?::BIGINT[]))"
 
 
 class Report(BaseModel):

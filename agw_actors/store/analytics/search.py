@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from agw_actors.domain.errors import Invalid
 from agw_actors.domain.messages import Message, Role, storable
-from agw_actors.store.analytics.reports import NOT_DELETED, Period
+from agw_actors.store.analytics.reports import AT_PLACES, Period
 from agw_actors.store.conditions import all_of
 from agw_actors.store.database import Database
 from agw_actors.store.messages import batch_size
@@ -37,23 +37,26 @@ def _terms_of(text: str) -> list[str]:
 def find_messages(database: Database, search: Search) -> list[tuple[Message, str]]:
     """Oldest first, each with its room's name. Fewer, if they are very large."""
     with database.snapshot():
-        found = database.run(*_query(search))
+        # Apart, because with a join DuckDB would not stop at the newest few.
+        [(deleted,)] = database.run("SELECT list(id) FROM rooms WHERE deleted_at IS NOT NULL")
+        found = database.run(*_query(search, deleted))
         places = [place for place, _ in found[: batch_size([size for _, size in found])]]
         if not places:
             return []
-        messages = database.rows(Message, "FROM messages WHERE rowid IN (SELECT unnest(?))", [places])
+        messages = database.rows(Message, f"FROM messages WHERE {AT_PLACES}", [places])
         names = dict(
             database.run("SELECT id, name FROM rooms WHERE id IN ?", [[m.room_id for m in messages]])
         )
     return [(message, names[message.room_id]) for message in sorted(messages, key=lambda m: m.id)]
 
 
-def _query(search: Search) -> tuple[str, list[object]]:
+def _query(search: Search, deleted_rooms: list[str] | None) -> tuple[str, list[object]]:
     chosen, parameters = all_of(
         [
             *search.period.filters("created_at"),
             ("room_id = ?", search.room_id),
             ("lower(sender) = lower(?)", search.sender),
+            ("NOT list_contains(?, room_id)", deleted_rooms),
             ("role = ?", search.role),
             ("id < ?", search.before),
             ("id > ?", search.after),
@@ -61,7 +64,7 @@ def _query(search: Search) -> tuple[str, list[object]]:
         ]
     )
     order = "DESC" if search.after is None else "ASC"
-    sql = f"SELECT rowid, size FROM messages WHERE {chosen} AND {NOT_DELETED} ORDER BY id {order} LIMIT ?"
+    sql = f"SELECT rowid, size FROM messages WHERE {chosen} ORDER BY id {order} LIMIT ?"
     return sql, [*parameters, search.limit]
 
 

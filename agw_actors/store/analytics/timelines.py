@@ -7,7 +7,7 @@ from pydantic import Field
 
 from agw_actors.domain.critical_path import Step, critical_path
 from agw_actors.domain.turns import Purpose, TurnState
-from agw_actors.store.analytics.reports import Report, reports
+from agw_actors.store.analytics.reports import AT_PLACES, Report, reports
 from agw_actors.store.database import Database
 
 _EXCERPT = 200
@@ -44,13 +44,10 @@ def timelines_of(database: Database, room_id: str, now: float, *, before: int, l
         spans = reports(database, Span, *_query(room_id, now, before, limit))
         if not spans:
             return []
-        # By their places, so that only these few texts are unpacked.
         places = database.run(
             "SELECT list(rowid) FROM messages WHERE id IN ?", [[s.request_id for s in spans]]
         )
-        sql = (
-            f"SELECT id, left(content, {_EXCERPT}) FROM messages WHERE rowid IN (SELECT unnest(?::BIGINT[]))"
-        )
+        sql = f"SELECT id, left(content, {_EXCERPT}) FROM messages WHERE {AT_PLACES}"
         excerpts = dict(database.run(sql, places[0]))
     return [
         _timeline(request_id, excerpts.get(request_id, ""), list(group))

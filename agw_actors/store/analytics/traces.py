@@ -9,7 +9,7 @@ from agw_actors.domain.commands import parse_command
 from agw_actors.domain.errors import NotFound
 from agw_actors.domain.messages import Role, Routed
 from agw_actors.domain.turns import Purpose, TurnState
-from agw_actors.store.analytics.reports import Report, reports
+from agw_actors.store.analytics.reports import AT_PLACES, Report, reports
 from agw_actors.store.database import Database
 
 _EXCERPT = 500
@@ -118,10 +118,11 @@ def turned_away(database: Database, limit: int) -> list[TurnedAway]:
 
 
 def _messages_of(database: Database, request_id: int) -> list[TracedMessage]:
+    chosen = f"SELECT rowid FROM messages WHERE id >= $1 AND $1 IN (id, request_id) LIMIT {_MOST_MESSAGES}"
+    places = [place for (place,) in database.run(chosen, [request_id])]
     sql = f"""
         WITH said AS MATERIALIZED (
-            SELECT * EXCLUDE (content), left(content, {_EXCERPT}) AS excerpt FROM messages
-            WHERE id >= $1 AND coalesce(request_id, id) = $1 LIMIT {_MOST_MESSAGES}
+            SELECT * EXCLUDE (content), left(content, {_EXCERPT}) AS excerpt FROM messages WHERE {AT_PLACES}
         ), wanted AS (SELECT id FROM said)
         SELECT said.*, room_id AS task_id, rooms.name AS room_name, coalesce(deliveries, []) AS deliveries
         FROM said JOIN rooms ON rooms.id = room_id LEFT JOIN (
@@ -130,7 +131,7 @@ def _messages_of(database: Database, request_id: int) -> list[TracedMessage]:
         ) ON message_id = said.id
         ORDER BY said.id
     """
-    messages = reports(database, TracedMessage, sql, [request_id])
+    messages = reports(database, TracedMessage, sql, [places])
     for message in messages:
         if message.role == "user" and not message.ignored and parse_command(message.excerpt):
             message.routed = "command"

@@ -4,15 +4,15 @@ from typing import Literal
 
 from msgspec import Struct
 
-from agw_actors.store.analytics.reports import NOT_DELETED
-
 ViewName = Literal["messages", "turns", "cards", "bindings", "approvals", "rooms"]
+
+_NOT_DELETED = "room_id NOT IN (SELECT id FROM rooms WHERE deleted_at IS NOT NULL)"
 
 
 class View(Struct, frozen=True):
     table: str
     columns: str
-    shows: str = NOT_DELETED
+    shows: str = _NOT_DELETED
     room: str = "room_id"
     time: str | None = "created_at"
 
@@ -51,7 +51,7 @@ VIEWS: dict[ViewName, View] = {
         CASE WHEN granted THEN 'approved' WHEN NOT granted THEN 'denied'
             WHEN state = 'closed' THEN 'unanswered' ELSE 'waiting' END AS state,
         answered_by, {_moments("created_at")}""",
-        shows=f"(ask->>'kind') = 'permission' AND {NOT_DELETED}",
+        shows=f"(ask->>'kind') = 'permission' AND {_NOT_DELETED}",
     ),
     "rooms": View(
         "rooms", f"id, name, kind, {_moments('created_at', 'deleted_at')}", shows="true", room="id", time=None
