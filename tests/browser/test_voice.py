@@ -98,7 +98,12 @@ def microphone_states(tab):
     return tab.page.evaluate("tracks.map((track) => track.readyState)")
 
 
-def test_speech_fills_the_input_box_after_what_was_typed(tab):
+def test_each_obstacle_is_explained_and_then_speech_fills_the_input_box(tab, gateway):
+    for model_path, words in (("", "agw voice download"), (str(MODEL), "The microphone is blocked")):
+        gateway.api("POST", "/api/voice/settings/asr", model_path=model_path)
+        tab.button("Dictate").click()
+        expect(tab.alert).to_contain_text(words)
+
     tab.page.context.grant_permissions(["microphone"])
     tab.composer.fill("@writer")
     tab.button("Dictate").click()
@@ -114,14 +119,6 @@ def test_speech_fills_the_input_box_after_what_was_typed(tab):
     expect(tab.said_by("coder")).to_contain_text(re.compile(KOREAN))
     expect(tab.button("Dictate")).to_be_visible()
     assert (microphone_states(tab), tab.composer.input_value()) == (["ended", "ended"], "")
-
-
-def test_a_refused_microphone_and_a_missing_model_are_explained(tab, gateway):
-    tab.button("Dictate").click()
-    expect(tab.alert).to_contain_text("The microphone is blocked")
-    gateway.api("POST", "/api/voice/settings/asr", model_path="")
-    tab.button("Dictate").click()
-    expect(tab.alert).to_contain_text("agw voice download")
 
 
 def test_an_insecure_origin_is_explained(visitor, gateway, room):

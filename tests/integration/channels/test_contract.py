@@ -213,11 +213,12 @@ def test_an_approval_is_given_by_the_command_that_it_names(group, model):
 def test_an_approval_is_given_by_a_button_of_somebody_who_may(group, model):
     ask_for_approval(group, model)
     question = group.shown(lambda seen: "Approve" in seen.buttons)
+    notified = question.mentions
     assert group.click(question, group.platform.member, "Approve") != "Done."
     assert group.click(question, group.platform.owner, "Approve") == "Done."
     assert decisions(group) == [True]
     if "edits" not in group.platform.lacks:
-        assert question.mentions == {group.platform.owner}
+        assert notified == {group.platform.owner}
         group.shown(
             lambda seen: "Approved by 林岚" in seen.text and "make clean" in seen.text and not seen.buttons
         )
