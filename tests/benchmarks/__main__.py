@@ -6,6 +6,7 @@ import sys
 
 from tests.benchmarks.report import print_report
 from tests.benchmarks.sections import (
+    analytics,
     backends,
     feishu,
     first_token,
@@ -33,6 +34,7 @@ SECTIONS = {
     "feishu": feishu.measure,
     "voice": voice.measure,
     "web": web.measure,
+    "analytics": analytics.measure,
     "footprint": footprint.measure,
     "guardian": guardian.measure,
     "snapshots": snapshots.measure,

@@ -24,6 +24,12 @@ LARGE_SNAPSHOT = Target(
 TRANSCRIPTION = Target("Transcription, times Vosk's own", required=at_most(1.15))
 CHAT_BESIDE_DICTATION = Target("First token, during a dictation over alone", goal=at_most(1.25))
 SNAPSHOT_STALL = Target("Delay to other rooms during snapshots, p99 (ms)", required=under(50))
+CHAT_BESIDE_ANALYTICS = Target("First token, beside analytics over alone", required=at_most(2))
+EXPORT_MEMORY = Target("Memory that an export adds (MB)", required=under(200))
+
+
+def analytics_view(label: str, in_duckdb: float) -> Target:
+    return Target(f"{label} (ms)", required=under(2 * in_duckdb + 20))
 
 
 def unchanged_snapshot(git_status: float) -> Target:

@@ -5,6 +5,7 @@ import time
 from contextlib import asynccontextmanager, contextmanager
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 
 from tests.benchmarks.client import AGENTS, BadTurn, next_frame
 from tests.benchmarks.processes import Family
@@ -58,10 +59,10 @@ def agent_settings(stage: Stage, name: str) -> dict:
 
 
 @contextmanager
-def start(stage: Stage, **environment: str):
+def start(stage: Stage, *, home: Path | None = None, **environment: str):
     """It counts as ready once the web app answers and every agent is online."""
     folder = stage.new_folder()
-    gateway = Gateway(folder / "agw", HOME=str(folder), **environment)
+    gateway = Gateway(home or folder / "agw", HOME=str(folder), **environment)
     team = folder / "team.json"
     team.write_text(json.dumps({"agents": [agent_settings(stage, name) for name in AGENTS]}))
     if (applied := gateway.agw("apply", team, HOME=str(folder))).returncode:
