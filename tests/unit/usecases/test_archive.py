@@ -4,6 +4,7 @@ import csv
 import json
 import zipfile
 from datetime import datetime
+from pathlib import Path
 from typing import get_args
 
 import duckdb
@@ -243,3 +244,10 @@ def test_a_ledger_from_before_budgets_and_schedules_opens_whole(tmp_path):
     first = lines_of(exported(desk, "messages", "jsonl"))[0]
     assert (first["content"], datetime.fromisoformat(first["created_at"]).timestamp()) == ("hello", 1e9)
     desk.writer.close()
+
+
+def test_the_manual_lists_each_view_with_its_columns(desk):
+    manual = (Path(__file__).parents[3] / "docs/analytics.md").read_text()
+    for view in VIEWS:
+        columns = exported(desk, view, "csv").read_text("utf-8-sig").splitlines()[0].split(",")
+        assert f"| `{view}` | `{'`, `'.join(columns)}` |" in manual
