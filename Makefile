@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PYTEST := $(BIN)/pytest --numprocesses 2 --dist loadgroup --no-loadscope-reorder
 UI := serve_app/ui
 PAGE := serve_app/page/index.html
 OPENCODE_VERSION := 1.19.5
@@ -22,7 +23,7 @@ test: check pytest
 
 # The empty marker expression takes back the default, which leaves OpenClaw out.
 test-all: check install-all
-	$(BIN)/pytest -m ''
+	$(PYTEST) -m ''
 
 # Where Python may not write bytecode, Guardian's hook would be compiled for every tool call.
 install: .venv/installed $(PAGE)
@@ -42,7 +43,7 @@ check: install-dev
 	npm --prefix $(UI) run check
 
 pytest: install-dev
-	$(BIN)/pytest
+	$(PYTEST)
 
 bench: install-bench
 	$(BIN)/python -m tests.benchmarks $(SECTIONS)
