@@ -1,3 +1,4 @@
+import asyncio
 from collections.abc import AsyncIterator
 from typing import Annotated
 
@@ -14,6 +15,8 @@ from serve_app.schemas import Done
 from serve_app.web import TheWeb
 
 router = APIRouter(prefix="/api", tags=["archive"])
+
+_BETWEEN_PIECES_SECONDS = 0.01  # They take the same way as chat, and must leave it room.
 
 
 @router.post("/exports")
@@ -47,6 +50,7 @@ async def fetch_export(export_id: str, web: TheWeb) -> StreamingResponse:
         while piece:
             yield piece
             offset += len(piece)
+            await asyncio.sleep(_BETWEEN_PIECES_SECONDS)
             piece = await web.ledger.read(read_export, export_id, offset)
 
     first = await web.ledger.read(read_export, export_id, 0)
