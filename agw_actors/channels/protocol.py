@@ -114,6 +114,14 @@ class Registers(Protocol):
 
 
 @runtime_checkable
+class Inherits(Protocol):
+    """For a platform that sends nothing twice. The core makes a new adapter when the ledger was away."""
+
+    def inherit(self, predecessor: Channel) -> None:
+        """Takes over the messages that one has received and not yet handed over."""
+
+
+@runtime_checkable
 class Edits(Protocol):
     async def edit(self, message_id: str, post: Post) -> None:
         """Replaces what a `send` shows. That gives a live board, and without `Streams`, drafts."""

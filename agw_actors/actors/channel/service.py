@@ -10,7 +10,7 @@ from agw_actors.actors.channel.connection import Connection
 from agw_actors.actors.channel.line import Line
 from agw_actors.actors.channel.voice_notes import Transcribe, VoiceNotes
 from agw_actors.actors.ledger.client import LedgerClient
-from agw_actors.channels.protocol import Channel, Examines, SendError
+from agw_actors.channels.protocol import Channel, Examines, Inherits, SendError
 from agw_actors.channels.registry import channel_type
 from agw_actors.domain.errors import Invalid
 from agw_actors.domain.events import Event, Missed, Reconnect, channel_topic
@@ -38,6 +38,7 @@ class ChannelService:
         self._show_state = show_state
         self._voice_notes = VoiceNotes(ledger, transcribe)
         self._line: Line | None = None
+        self._last_channel: Channel | None = None
         self._disconnected = asyncio.Event()
 
     async def serve(self) -> None:
@@ -82,7 +83,9 @@ class ChannelService:
             pass
 
     async def _stay_connected(self, line: Line, work: OpenPosts, events: AsyncIterator[Event]) -> None:
-        self._line = line
+        if self._last_channel and isinstance(line.channel, Inherits):
+            line.channel.inherit(self._last_channel)
+        self._line, self._last_channel = line, line.channel
         self._disconnected.clear()
         try:
             await Connection(line, self._voice_notes, self._show_state).serve(work, events)

@@ -49,6 +49,8 @@ class Api:
         body = {"data": _form(given)} if has_file else {"json": given}
         async with self.http.request("POST", f"{self._url}/{self._bot}/{method}", **body) as response:
             self._note_clock(response)
+            if response.status == HTTPStatus.REQUEST_ENTITY_TOO_LARGE:  # A proxy says it in HTML.
+                raise SendError(f"it is too large for {self._url}")
             try:
                 reply = json.loads(await response.read())
                 if not reply["ok"]:

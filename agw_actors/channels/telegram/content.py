@@ -1,6 +1,6 @@
 """Reads what a message holds, as Markdown and files."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from agw_actors.channels.telegram import wire
 from agw_actors.domain.messages import RemoteFile, storable
@@ -9,14 +9,17 @@ _UTF_16 = ("utf-16-le", "surrogatepass")
 
 
 class Text:
-    """A message's text or caption, and whom it names."""
+    """A message's text or an album's captions, and whom they name."""
 
-    def __init__(self, message: wire.Message, bot_name: str) -> None:
+    def __init__(self, messages: Sequence[wire.Message], bot_name: str) -> None:
         self.mentions_bot = False
         self.is_for_another_bot = False
         self.people: list[str] = []  # Picked from the list of members.
         self.handles: list[str] = []
         self._bot_name = bot_name.lower()
+        self.markdown = "\n\n".join(filter(None, map(self._markdown_of, messages)))
+
+    def _markdown_of(self, message: wire.Message) -> str:
         units = (message.text or message.caption).encode(*_UTF_16)
         written, done = [], 0
         for entity in sorted(
@@ -29,7 +32,7 @@ class Text:
             ):
                 written += [units[done:start].decode(*_UTF_16), marked]
                 done = end
-        self.markdown = storable("".join([*written, units[done:].decode(*_UTF_16)])).strip()
+        return storable("".join([*written, units[done:].decode(*_UTF_16)])).strip()
 
     def _written(self, entity: wire.Entity, text: str) -> str | None:
         """None for what is only a style."""

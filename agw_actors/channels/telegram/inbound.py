@@ -22,7 +22,7 @@ class UpdateReader:
     def message(self, album: Sequence[wire.Message], clock_lead: float) -> Inbound | None:
         """Telegram sends an album as one message for each picture. None for what does not concern AGW."""
         first = album[0]
-        text = Text(next((each for each in album if each.caption), first), self._bot.username)
+        text = Text(album, self._bot.username)
         sender = _writer_of(first)
         if sender is None or text.is_for_another_bot or first.is_automatic_forward:
             return None
@@ -82,7 +82,7 @@ class UpdateReader:
         """For when the transcript does not have it."""
         names = ", ".join(file.name for file in files_of(quoted, ""))
         writer = _writer_of(quoted) or _person(quoted.sender or self._bot)
-        return Cited(writer.label, Text(quoted, "").markdown or names)
+        return Cited(writer.label, Text([quoted], "").markdown or names)
 
     def _quoted_files(self, quoted: wire.Message) -> Iterator[RemoteFile]:
         """The transcript has the bot's own, and a voice note's words would pass for the asker's."""

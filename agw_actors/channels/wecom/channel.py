@@ -14,7 +14,7 @@ from agw_actors.channels.http import Http
 from agw_actors.channels.markdown_posts import size_when_inert
 from agw_actors.channels.media import image_file, named_file
 from agw_actors.channels.pacing import Pace
-from agw_actors.channels.protocol import Inbox, SendError, TryAgain
+from agw_actors.channels.protocol import Channel, Inbox, SendError, TryAgain
 from agw_actors.channels.reconnecting import keep_connecting, storing
 from agw_actors.channels.splitting import Splitter
 from agw_actors.channels.wecom.inbound import read_click, read_message
@@ -44,6 +44,11 @@ class WecomChannel:
         self._posts = Posts(self._link)
         self._streams = Streams(self._link)
         self._last_event_at: float | None = None
+        self._in_hand: Frame | None = None  # The callback that is being stored.
+
+    def inherit(self, predecessor: Channel) -> None:
+        if isinstance(predecessor, WecomChannel) and predecessor._settings.bot_id == self._settings.bot_id:
+            self._link.callbacks, self._in_hand = predecessor._link.callbacks, predecessor._in_hand
 
     async def listen(self, inbox: Inbox) -> NoReturn:
         async with asyncio.TaskGroup() as tasks:
@@ -99,10 +104,11 @@ class WecomChannel:
 
     async def _keep_handing_over(self, inbox: Inbox) -> NoReturn:
         while True:
-            callback = await self._link.callbacks.get()
+            callback = self._in_hand = self._in_hand or await self._link.callbacks.get()
             self._last_event_at = time.time()
             while not await self._is_handed_over(callback, inbox):
                 await asyncio.sleep(STORE_AGAIN_SECONDS)
+            self._in_hand = None
 
     async def _is_handed_over(self, callback: Frame, inbox: Inbox) -> bool:
         try:

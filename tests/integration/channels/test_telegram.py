@@ -5,6 +5,8 @@ from types import SimpleNamespace
 
 import pytest
 import telebot
+from aiohttp import web
+from aiohttp.test_utils import RawTestServer
 from telebot import apihelper, types
 
 from agw_actors.actors.channel import drafting
@@ -151,16 +153,28 @@ async def test_an_album_is_one_message_and_each_kind_of_file_is_fetched(telegram
     monkeypatch.setattr(listener, "ALBUM_SECONDS", 0.01)
     telegram.share(GROUP, OWNER, b"OggS", kind="audio")
     telegram.share(GROUP, OWNER, bytes(20 * 2**20 + 1), name="big.zip")
-    telegram.share(GROUP, OWNER, PIXEL, media_group_id="a")
+    telegram.share(GROUP, OWNER, PIXEL, text="the old one", media_group_id="a")
     key = telegram.share(GROUP, OWNER, b"a,b", name="表.csv", text="compare", media_group_id="a")
     note, big, album = (await read(key)).received
-    assert (album.text, note.remote_files[0].kind) == ("compare", "audio")
+    assert (album.text, note.remote_files[0].kind) == ("the old one\n\ncompare", "audio")
     assert [await channel.download(file) for file in album.remote_files] == [
         File("image.jpg", "image/jpeg", PIXEL),
         File("表.csv", "text/csv", b"a,b"),
     ]
     with pytest.raises(SendError, match="too big"):
         await channel.download(big.remote_files[0])
+
+
+async def test_a_file_that_a_proxy_finds_too_large_is_not_tried_again(telegram):
+    async def refuse(_):
+        return web.Response(status=413, text="<html>413 Request Entity Too Large</html>")
+
+    async with RawTestServer(refuse) as proxy:
+        channel = channel_of(telegram, base_url=str(proxy.make_url("")))
+        post = Post(key="k", chat=Chat("team", OWNER), author=None, text="")
+        with pytest.raises(SendError, match="too large") as refusal:
+            await channel.send_file(post, File("a.pdf", "application/pdf", b"%PDF"))
+    assert refusal.type is SendError
 
 
 async def test_joining_leaving_and_becoming_a_supergroup(telegram, channel, read):

@@ -9,6 +9,8 @@ from agw_actors.actors.channel import drafting
 from agw_actors.channels.protocol import SendError, TryAgain
 from agw_actors.channels.wecom import WecomChannel, WecomSettings, link
 from agw_actors.channels.wecom import channel as channel_module
+from agw_actors.domain.errors import Unavailable
+from agw_actors.domain.events import Missed, channel_topic
 from agw_actors.domain.messages import Chat, Post
 from agw_actors.domain.stream import File
 from tests.gateway import PIXEL, eventually
@@ -124,6 +126,24 @@ async def test_a_message_is_kept_until_it_is_stored(wecom, inbox, monkeypatch):
         wecom.say(OWNER, OWNER, text)
     await until(lambda: "two" in inbox.texts)
     assert inbox.texts == ["one", "one", "one", "two"]
+
+
+def test_what_waits_to_be_stored_outlasts_a_restart_of_the_ledger(tmp_path, wecom, monkeypatch):
+    refused = []
+
+    async def refuse(calls):
+        refused.extend(call.function.__name__ for call in calls)
+        return [Unavailable("The ledger is away.")] * len(calls)
+
+    with Office(tmp_path / "home", wecom) as office:
+        office.connect("team", **wecom.settings, owners=[OWNER])
+        with monkeypatch.context() as patch:
+            patch.setattr(office.ledger, "commit", refuse)
+            sent = [wecom.say(OWNER, OWNER, text) for text in ("one", "two", "three")]
+            eventually(lambda: "accept_message" in refused)
+            office.wait(office.ledger.publish([(channel_topic("team"), Missed())]))
+            eventually(lambda: "resume_channel" in refused)
+        eventually(lambda: all(map(office.has_received, sent)))
 
 
 async def test_files_go_up_in_chunks_and_only_to_a_chat_that_has_written(wecom, channel, inbox):
