@@ -44,11 +44,13 @@ class Database:
         try:
             database = cls(duckdb.connect(path or ":memory:", config=_OPTIONS))
         except duckdb.Error as error:
-            raise Unavailable(f"The ledger cannot be opened: {str(error).splitlines()[0]}") from None
+            raise _cannot_open(error) from None
         try:
             database.migrate(migrations(), path)
-        except BaseException:
+        except BaseException as error:
             database.connection.close()
+            if isinstance(error, duckdb.OperationalError | duckdb.FatalException):
+                raise _cannot_open(error) from None
             raise
         return database
 
@@ -110,6 +112,10 @@ class Database:
                         self.run(f"INSERT INTO backup.{table} FROM {table}")
         finally:
             self.run("DETACH backup")
+
+
+def _cannot_open(error: Exception) -> Unavailable:
+    return Unavailable(f"The ledger cannot be opened: {str(error).splitlines()[0]}")
 
 
 def migrations() -> list[str]:

@@ -42,6 +42,7 @@ class Table(Generic[R]):
 
     def query(self, sql: str, *parameters: object) -> list[Any]:
         self.flush()
+        self._database.journal.edits += not sql.startswith("SELECT")
         return self._database.run(sql, parameters)
 
     def purge(self, condition: str, *parameters: object) -> int:

@@ -35,9 +35,21 @@ class Writer:
         database = self._connect()
         if database.journal.is_ahead or self._store is None:
             [failure], _ = self.commit([lambda tx: self._connect().journal.catch_up()])
-            if failure:
-                raise failure
+            if failure or self._store is None:
+                raise failure or Unavailable("The ledger cannot write. Its disk may be full.")
         return database
+
+    def read(self, query: Callable[[Database], Any]) -> Any:
+        """For when `open` fails: the query sees every commit, even if the tables cannot be written."""
+
+        def caught_up(_: Transaction) -> Any:
+            self._connect().journal.catch_up()
+            return query(self._connect())
+
+        [result], _ = self.commit([caught_up])
+        if isinstance(result, Exception):
+            raise result
+        return result
 
     def close(self) -> None:
         if self._database:
@@ -68,6 +80,7 @@ class Writer:
             self._store = Store(database, self._gateway.secrets)
         store = self._store
         team = (store.agents.masked, store.channels.masked)
+        edits_before = journal.edits
         results: list[Any] = []
         events: list[Addressed] = []
         for call in calls:
@@ -81,8 +94,13 @@ class Writer:
                 if journal.edits != edits:
                     raise
                 results.append(refusal)
-        journal.write()
-        database.run("COMMIT")
+        try:
+            journal.write()
+            database.run("COMMIT")
+        except duckdb.Error as error:
+            if journal.edits != edits_before:
+                raise
+            self._roll_back(error)  # Only the catching up has failed, so what the calls have read holds.
         if team[0] is not store.agents.masked or team[1] is not store.channels.masked:
             # The commit stands whatever happens here, and the next change tries again.
             with suppress(OSError, Refused):
@@ -111,7 +129,7 @@ def _fit_to_send(error: Exception) -> Exception:
     if isinstance(error, Refused):
         return error
     log.error("A use case failed", exc_info=error)
-    if isinstance(error, OSError | duckdb.FatalException | duckdb.IOException | duckdb.TransactionException):
+    if isinstance(error, OSError | duckdb.FatalException | duckdb.OperationalError):
         return Unavailable(f"The ledger cannot write: {_first_line(error)}")
     return RuntimeError(f"{type(error).__name__}: {_first_line(error)}")
 

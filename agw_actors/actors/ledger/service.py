@@ -41,7 +41,13 @@ class Ledger:
 
     async def read(self, call: Call, lane: Lane) -> Any:
         """For queries that may take long. They have a connection of their own, and hold no commit up."""
-        return await self._readers.read(call, await self._as_writer(self._new_reader), lane)
+        try:
+            reader = await self._as_writer(self._new_reader)
+        except Unavailable:
+            if lane != "look-up":
+                raise
+            return await self._as_writer(lambda: self._open_writer().read(call))
+        return await self._readers.read(call, reader, lane)
 
     async def publish(self, previews: list[Addressed]) -> None:
         self._feed.publish(previews)

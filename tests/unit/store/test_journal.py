@@ -1,11 +1,18 @@
+import resource
+import signal
+from contextlib import contextmanager
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from agw_actors.domain.errors import Unavailable
 from agw_actors.store import journal
 from agw_actors.store.database import Database, migrations
+from agw_actors.store.messages import NEWEST, page_before
 from agw_actors.store.receipts import Receipt
 from agw_actors.store.table import LiveTable
+from agw_actors.usecases.views import overview
 from tests.desk import Desk
 
 
@@ -99,3 +106,41 @@ def test_a_ledger_of_the_first_format_opens_whole(tmp_path, monkeypatch):
     assert list(LiveTable(Database.open(tmp_path / "ledger.duckdb"), "receipts", Receipt)) == [
         Receipt("kept", 1, 0)
     ]
+
+
+@contextmanager
+def full_disk(desk):
+    """No file of this process can grow past the size that the ledger's log has now."""
+    limits, handler = resource.getrlimit(resource.RLIMIT_FSIZE), signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+    size = desk.home.ledger.with_suffix(".duckdb.wal").stat().st_size
+    resource.setrlimit(resource.RLIMIT_FSIZE, (size, limits[1]))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+        signal.signal(signal.SIGXFSZ, handler)
+
+
+def test_a_full_disk_refuses_writes_while_status_and_history_can_be_read(desk):
+    desk.say("kept")
+    with full_disk(desk):
+        with pytest.raises(Unavailable):
+            desk.say("refused")
+        with pytest.raises(Unavailable):
+            desk.run(lambda tx: tx.store.messages.purge("true"))
+        with pytest.raises(Unavailable):
+            desk.writer.open()
+        assert desk.run(overview).agents[0].running == 1
+        history = desk.writer.read(lambda database: page_before(database, "default", NEWEST, 9))
+    assert history[-1].content == "kept"
+    assert desk.transcript() == history
+
+
+def test_a_lack_of_memory_passes(desk):
+    database, text = desk.writer.open(), "again" * 190_000
+    database.connection.execute("CHECKPOINT; SET memory_limit = '1MB'")
+    with pytest.raises(Unavailable):
+        desk.say(text)
+    database.run("SET memory_limit = '512MB'")
+    desk.say(text)
+    assert [message.content for message in desk.transcript()][2:] == [text]
