@@ -513,7 +513,7 @@ COST_NOT_COUNTED = Phrase(
 )
 CAP_RAISED = Phrase("The cap is raised. {budget}.", "上限已提高。{budget}。")
 CAP_TOO_LOW = Phrase("The new cap must be above {least}.", "新的上限必须高于 {least}。")
-NO_BUDGETS = Phrase("No budget applies here.", "这里没有预算限制。")
+NO_BUDGETS = Phrase("There is no budget to show here.", "这里没有可显示的预算。")
 WHICH_BUDGET = Phrase(
     "Say which budget, as in `/budget raise day $20` or `/budget raise task 500k`. "
     "These apply here:\n\n{budgets}",
@@ -530,6 +530,12 @@ UNCLEAR_TIME = Phrase(
     "`every monday 9am`, `every 2h`, or as a cron rule such as `0 9 * * 1-5`.",
     "看不懂这个时间。可以这样写：`30分钟后`、`明天9点`、`2030-01-31 18:00`、`工作日 9:30`、`每周一 9点`、"
     "`每2小时`，或 `0 9 * * 1-5` 这样的 cron 规则。",
+)
+AMBIGUOUS_TIME = Phrase(
+    "It is not clear whether “{more}” belongs to the time “{time}”. If so, put the day first, as in "
+    "`monday 15:00`, or use a cron rule such as `0 9,18 * * 1-5`. If not, put a colon before it.",
+    "不确定“{more}”是不是时间“{time}”的一部分。如果是，请把日期写在前面，如 `明天18点`，"
+    "或使用 `0 9,18 * * 1-5` 这样的 cron 规则；如果不是，请在它前面加冒号。",
 )
 IMPOSSIBLE_TIME = Phrase("There is no such time: {cause}.", "没有这样的时间：{cause}。")
 PAST_TIME = Phrase("That time, {time}, has passed.", "{time} 已经过去了。")

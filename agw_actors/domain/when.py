@@ -5,6 +5,8 @@ from collections.abc import Callable
 
 from msgspec import Struct
 
+from agw_actors.domain import texts
+
 
 class After(Struct, frozen=True):
     seconds: float
@@ -61,9 +63,9 @@ _UNIT = (
 _SPAN = rf"(?P<count>\d{{1,4}}\.\d|{_NUMBER}|半|an?(?=\s))\s*个?{_UNIT}"
 _CLOCK = (
     r"\s*(?:at\s+)?(?P<part>凌晨|早上|早晨|上午|中午|下午|傍晚|晚上)?\s*"
-    rf"(?P<hour>{_NUMBER})(?=[:：点时]|\s*[ap]m\b)"
+    rf"(?P<hour>{_NUMBER})(?=[:：点时]|\s*[ap]\.?m\b)"
     rf"(?:[:：](?P<minute>\d\d)(?::00)?|[点时](?:(?P<half>半)|(?P<minutes>{_NUMBER}(?=分)|\d\d)分?|整|钟)?)?+"
-    r"(?![:：]?\d|[一三]刻|[二三四五]?十)(?:\s*(?P<meridiem>[ap]m)\b)?+"
+    r"(?![:：]?\d|[一三]刻|[二三四五]?十)(?:\s*(?P<meridiem>[ap]m\b|[ap]\.m\b\.?))?+"
 )
 _ENGLISH_DAY = r"(?:sun|mon|tue|wed|thu|fri|sat)(?:days?|s|sdays?|nesdays?|rs|rsdays?|urdays?)?\b"
 _DAY_LIST = (
@@ -71,9 +73,18 @@ _DAY_LIST = (
     r"|(?:周|星期|礼拜)[一二三四五六日天](?:[、,，和]?(?:周|星期)?[一二三四五六日](?![十点时]))*)"
 )
 _CRON_FIELD = r"(?:[\d*/,#LW-]|sun|mon|tue|wed|thu|fri|sat|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)+"
-# What follows would change the meaning, so it is better not understood at all.
-_NO_DAY_FOLLOWS = rf"(?!\s+(?:on\s+)?(?:to(?:day|night|morrow)|every|daily|weekdays|{_ENGLISH_DAY})(?![\w']))"
-_NO_TIME_FOLLOWS = r"(?!\s*(?:at\s+|and\s+)?\d+(?:[:：]\d|点|\s*(?:[ap]m|[hms]|mins?|minutes?|hours?)\b|分))"
+_DAY_WORD = (
+    rf"(?:(?:on|next|this|every|except)\s+)*(?:to(?:day|night|morrow)|week(?:day|end)s?|{_ENGLISH_DAY})(?![\w'])"
+    r"|(?:every|daily|weekly|monthly|until)\b|(?:next|this)\s+(?:week|month)\b(?!')"
+    r"|in\s+the\s+(?:morning|afternoon|evening)|at\s+(?:noon|night|midnight)|on\s+the\s+\d"
+    r"|(?:[今明后][天晚早]|每[天日周月]|工作日|周末|[下本这]?个?(?:周|星期|礼拜)[一二三四五六日天]|下个?[周月])(?!的)"
+    r"|\d{4}[-/年]\d|\d\d?月\d"
+)
+# The start of a text that may be the rest of the time. Taken for text, it would run at a wrong one.
+_MORE_TIME = re.compile(
+    rf"[\s,，、]*(?:(?:and|or|to)\s+|[和或及到至~-]\s*)?(?:{_DAY_WORD}|{_CLOCK}|{_SPAN}|{_NUMBER}[点时])",
+    re.IGNORECASE,
+)
 _ZONE = re.compile(
     r"\s+((?:Africa|America|Asia|Atlantic|Australia|Europe|Indian|Pacific|Etc)/[\w/+-]+"
     r"|(?:UTC|GMT)\S*|(?-i:[PMCE][SD]?T|CES?T|[BIJ]ST)\b)",
@@ -98,7 +109,7 @@ def _clock(found: re.Match[str]) -> tuple[int, int]:
     hour = int(_number(found["hour"]))
     minute = 30 if found["half"] else int(_number(found["minute"] or found["minutes"] or "0"))
     is_evening = (found.groupdict().get("day") or "").lower() in ("tonight", "今晚", "明晚")
-    part = (found["meridiem"] or found["part"] or "晚上" * is_evening).lower()
+    part = (found["meridiem"] or found["part"] or "晚上" * is_evening).lower().replace(".", "")
     if part in ("am", "凌晨") and hour == 12:
         return 0, minute
     if part == "晚上" and (hour == 12 or hour < 5):  # That is the next day, so it is refused as a 24th hour.
@@ -142,14 +153,14 @@ _FORMS: tuple[tuple[str, Callable[[re.Match[str]], When]], ...] = (
     ),
     (r"hourly|every\s+hour\b|每个?小时", lambda m: Cron("0 * * * *")),
     (r"every\s+minute\b|每分钟", lambda m: Cron("* * * * *")),
-    (rf"(?:every\s+|每隔?\s*){_SPAN}{_NO_TIME_FOLLOWS}", lambda m: Every(_seconds(m))),
+    (rf"(?:every\s+|每隔?\s*){_SPAN}", lambda m: Every(_seconds(m))),
     (
         rf"(?P<day>{'|'.join(_DAYS_AHEAD)}){_CLOCK}",
         lambda m: InDays(_DAYS_AHEAD[m["day"].lower()], *_clock(m)),
     ),
     (rf"(?:on\s+)?{_DAY_LIST}{_CLOCK}", lambda m: (Cron if "days" in m[0].lower() else Next)(_weekly(m))),
-    (_CLOCK + _NO_DAY_FOLLOWS, lambda m: Next(_rule(m))),
-    (rf"(?:in\s+)?{_SPAN}(?:[以之]?后|(?!\S)){_NO_TIME_FOLLOWS}", lambda m: After(_seconds(m))),
+    (_CLOCK, lambda m: Next(_rule(m))),
+    (rf"(?:in\s+)?{_SPAN}(?:[以之]?后|(?!\S))", lambda m: After(_seconds(m))),
 )
 _PATTERNS = [(re.compile(form, re.IGNORECASE), meaning) for form, meaning in _FORMS]
 
@@ -159,5 +170,8 @@ def read_when(text: str) -> tuple[When, str, int] | None:
     for pattern, meaning in _PATTERNS:
         if found := pattern.match(text):
             zone = _ZONE.match(text, found.end())
-            return meaning(found), zone[1] if zone else "", (zone or found).end()
+            end = (zone or found).end()
+            if more := _MORE_TIME.match(text, end):
+                raise texts.AMBIGUOUS_TIME.refusal(time=text[:end], more=more[0].strip(" ,，、"))
+            return meaning(found), zone[1] if zone else "", end
     return None

@@ -28,7 +28,7 @@ def erase_before(store: Store, moment: float, *, keeping: list[int]) -> bool:
     beyond = store.messages.query(sql, moment, keeping, _MESSAGES_IN_A_STEP)
     moment = beyond[0][0] if beyond else moment
     store.messages.purge(f"created_at <= $1 AND {_NOT_KEPT}", moment, keeping)
-    store.turns.purge(f"ended_at <= $1 AND {_NOT_KEPT}", moment, keeping)
+    store.spending.purge_turns(f"ended_at <= $1 AND {_NOT_KEPT}", moment, keeping)
     if beyond:
         return True
     store.questions.purge(f"created_at <= $1 AND {_NOT_KEPT}", moment, keeping)

@@ -43,7 +43,8 @@ class Spending:
                 account.subject,
                 account.since,
             )
-            self.open(account, Spent(tokens, cost))
+            purged = self._purged(account.subject) if account.scope == "task" else Spent()
+            self.open(account, Spent(tokens + purged.tokens, cost + purged.cost))
         return self._sums[account]
 
     def add(self, accounts: Iterable[Account], usage: Usage) -> None:
@@ -51,6 +52,15 @@ class Spending:
         for account in accounts:
             if (spent := self._sums.get(account)) is not None:
                 self._sums[account] = spent.plus(usage)
+
+    def purge_turns(self, condition: str, *parameters: object) -> None:
+        """A task's budget outlasts any retention period, so what they used is kept, by room."""
+        self._turns.query(
+            f"INSERT INTO purged_spending SELECT room_id, {_TOKENS}, sum(cost) FROM turns "
+            f"WHERE {condition} GROUP BY room_id",
+            *parameters,
+        )
+        self._turns.purge(condition, *parameters)
 
     def forget(self) -> None:
         self._sums.clear()
@@ -65,3 +75,7 @@ class Spending:
             *parameters,
         )
         return [Tally(*row) for row in rows]
+
+    def _purged(self, room_id: object) -> Spent:
+        sql = "SELECT coalesce(sum(tokens), 0), coalesce(sum(cost), 0) FROM purged_spending WHERE room_id = ?"
+        return Spent(*self._turns.query(sql, room_id)[0])

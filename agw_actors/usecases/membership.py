@@ -15,6 +15,7 @@ from agw_actors.usecases.leases import announce_team
 from agw_actors.usecases.names import learn_name
 from agw_actors.usecases.preparation import cancel_waiting
 from agw_actors.usecases.question_states import close_set_aside
+from agw_actors.usecases.schedules import pause_schedules_of
 from agw_actors.usecases.transaction import Transaction
 from agw_actors.usecases.transcript import enqueue
 
@@ -60,6 +61,7 @@ def accept_leaving(tx: Transaction, left: Left) -> None:
     for preparing in tx.store.preparing:
         if _is_within(preparing.chat, chat):
             cancel_waiting(tx, preparing, tx.store.roster.agents)
+    pause_schedules_of(tx, lambda place: _is_within(place, chat))
     own_rooms = {room.id for room in tx.store.rooms if _is_within(room.chat, chat)}
     close_set_aside(tx, lambda question: question.room_id in own_rooms)
     mailboxes.cancel_turns(tx, [turn for turn in tx.store.turns if turn.room_id in own_rooms])

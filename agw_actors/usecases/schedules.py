@@ -1,5 +1,7 @@
 """Making, changing and removing schedules."""
 
+from collections.abc import Callable
+
 from msgspec.structs import replace
 
 from agw_actors.domain import texts
@@ -7,7 +9,7 @@ from agw_actors.domain.access import ADMIN, Asker
 from agw_actors.domain.commands import parse_command
 from agw_actors.domain.errors import Conflict, NotFound, TooLarge
 from agw_actors.domain.events import Missed
-from agw_actors.domain.messages import storable
+from agw_actors.domain.messages import Chat, storable
 from agw_actors.domain.schedules import CLOCK, Schedule, Timing
 from agw_actors.store.receipts import Receipt
 from agw_actors.usecases.timing import next_after
@@ -72,6 +74,14 @@ def change_schedule(
             raise Conflict("Its one time has passed. Give it a new one.")
         schedule = replace(schedule, state="active", next_at=next_at)
     return _save(tx, schedule)
+
+
+def pause_schedules_of(tx: Transaction, is_gone: Callable[[Chat | None], bool]) -> None:
+    """Those that were made in, or post into, a chat that can no longer be reached."""
+    for schedule in tx.store.schedules:
+        chats = (schedule.creator.chat, tx.store.rooms[schedule.room_id].chat)
+        if schedule.state == "active" and any(map(is_gone, chats)):
+            tx.store.schedules.change(schedule, state="paused", next_at=None)
 
 
 def remove_schedule(tx: Transaction, schedule_id: int) -> None:

@@ -19,6 +19,7 @@ from agw_actors.usecases.configuration import reconfigure_agents
 from agw_actors.usecases.leases import announce_team, set_status, void_lease
 from agw_actors.usecases.leaves import end_leaves
 from agw_actors.usecases.question_states import close_set_aside
+from agw_actors.usecases.schedules import pause_schedules_of
 from agw_actors.usecases.transaction import Transaction
 from agw_actors.usecases.transcript import note_undelivered
 from agw_actors.usecases.usage import price_earlier_turns
@@ -121,6 +122,7 @@ def remove_channel(tx: Transaction, name: str) -> None:
     for preparing in tx.store.preparing:
         if preparing.chat.channel == name:
             tx.store.preparing.remove(preparing.id)
+    pause_schedules_of(tx, lambda chat: chat is not None and chat.channel == name)
     tx.store.pairing_codes.remove(name)
     tx.store.api_calls.remove(name)
     for bookmark in tx.store.bookmarks:

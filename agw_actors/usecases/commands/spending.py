@@ -32,13 +32,15 @@ def usage(call: Call) -> None:
 
 def budget(call: Call) -> None:
     budgets = caps.current_budgets(call.tx, call.room.id)
+    if not call.by_owner:  # A day's sums are those of all rooms.
+        budgets = [each for each in budgets if not each.account.since or each.id in _holding(call)]
+    if call.argument and not call.by_owner:
+        raise texts.OWNERS_ONLY.refusal()
     if not call.argument or not budgets:
         call.say(_listed(call, budgets) or texts.NO_BUDGETS(call.language))
         return
     if (asked := _RAISE.fullmatch(call.argument)) is None:
         raise call.usage()
-    if not call.by_owner:
-        raise texts.OWNERS_ONLY.refusal()
     chosen, cap = _named(call, budgets, asked["whose"]) if asked["whose"] else _pressing(call, budgets), None
     if asked["amount"]:
         if (amount := read_amount(asked["amount"])) is None:
@@ -52,9 +54,13 @@ def budget(call: Call) -> None:
     caps.release_held(call.tx)
 
 
+def _holding(call: Call) -> set[str | None]:
+    return {turn.held_by for turn in call.tx.store.turns.open_in(call.room.id)}
+
+
 def _pressing(call: Call, budgets: list[Budget]) -> list[Budget]:
     """Those that hold work in this room, or else those that are about to."""
-    holding = {turn.held_by for turn in call.tx.store.turns.open_in(call.room.id)}
+    holding = _holding(call)
     return [each for each in budgets if each.id in holding] or [
         each for each in budgets if each.state != "ok"
     ]

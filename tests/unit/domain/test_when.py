@@ -30,7 +30,7 @@ def first_runs(timing, zone=SHANGHAI, count=2):
             ["01-02 15:30"],
         ),
         ("9:00 | 9am | tomorrow at 9am | 明天9点 | 明早九点 | 明天上午9点整 | thu 9:00", ["01-03 09:00"]),
-        ("tonight 8:00 | 今晚8点 | 晚上八点", ["01-02 20:00"]),
+        ("tonight 8:00 | 8:00 p.m. | 8 P.M | 今晚8点 | 晚上八点", ["01-02 20:00"]),
         ("12pm | 中午12点", ["01-02 12:00"]),
         ("12am | 凌晨12点", ["01-03 00:00"]),
         ("2030-01-31 18:00 | 2030/1/31 6pm | 2030年1月31日18点 | 1月31号下午6点", ["01-31 18:00"]),
@@ -60,6 +60,34 @@ def test_times_as_people_write_them(ways, runs):
     for when in ways.split(" | "):
         timing, rest = split_timing(f"{when} @coder 3 things", NOW, SHANGHAI)
         assert (when, first_runs(timing), rest) == (when, runs, "@coder 3 things")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("3天后下午3点提醒我开会", "每2天早上9点 写日报", "every 2 weeks on monday 9:00 report"),
+        *("3pm next monday call", "18:00 明天 开会", "9点 每天 写日报", "daily 9:00 and 18:00"),
+        *(
+            "每天9点和18点",
+            "every day at 9:00 on weekdays",
+            "daily 9:00, 18:00 report",
+            "daily 9:00 UTC on mon x",
+        ),
+    ],
+)
+def test_the_rest_of_a_time_is_never_taken_for_text(text):
+    with pytest.raises(Invalid, match="belongs to the time"):
+        split_timing(text, NOW, SHANGHAI)
+
+
+def test_a_text_may_still_speak_of_time():
+    texts = ("daily 9:00: daily report", "每天9点 今天的新闻", "9:00 today's news", "daily 9:00 p.m. report")
+    assert [split_timing(text, NOW, SHANGHAI)[1] for text in texts] == [
+        "daily report",
+        "今天的新闻",
+        "today's news",
+        "report",
+    ]
 
 
 def test_chinese_needs_no_space_after_the_time():

@@ -212,3 +212,13 @@ def test_raising_a_cap_by_name(desk, command, caps_after):
 
 def test_an_amount_with_a_decimal_comma_is_not_guessed_at():
     assert [read_amount(text) for text in ("$2,50", "-5", "1e9")] == [None] * 3
+
+
+def test_a_member_sees_a_days_budget_only_while_it_holds_their_room(desk):
+    desk.configure(budgets={"day_tokens": 1_000})
+    desk.run(team.change_agent, "coder", {"day_tokens": 10})
+    spend(desk, input_tokens=10)
+    assert desk.replies("/budget", GROUP, MEMBER) == ["There is no budget to show here."]
+    desk.say("@coder more", GROUP, MEMBER)
+    assert desk.replies("/budget", GROUP, MEMBER) == ["- Today, coder has used 10 of 10 tokens (100%)"]
+    assert "the team" in desk.replies("/budget", GROUP, OWNER)[0]

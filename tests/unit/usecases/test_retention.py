@@ -122,3 +122,16 @@ def test_an_attachment_goes_with_the_last_message_that_has_it(desk):
     tidy(desk)
     desk.read(remove_unused_files)
     assert {path.name for path in desk.home.files.iterdir()} == {shared.id, uploaded.id}
+
+
+def test_a_tasks_budget_still_counts_the_turns_that_were_erased(desk):
+    desk.configure(retention={"days": 7}, budgets={"task_cost": 10})
+    task = desk.new_task()
+    for cost in (9.5, 0.6):
+        desk.wait(8 * DAY)
+        desk.say("@coder work", task)
+        desk.answer("coder", cost=cost)
+        tidy(desk)
+    desk.restart()
+    assert desk.sql("SELECT count(*) FROM turns") == [(1,)]
+    assert "$10.10 of $10.00" in desk.replies("/budget", task)[0]

@@ -3,12 +3,15 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from agw_actors.domain.errors import Conflict
+from agw_actors.domain.happenings import Left
+from agw_actors.domain.rooms import room_id_of
 from agw_actors.domain.stream import End
 from agw_actors.store.analytics.runs import last_runs, runs_of
 from agw_actors.store.messages import NEWEST
 from agw_actors.usecases import schedules, tasks, team
 from agw_actors.usecases.agent_reports import Result
 from agw_actors.usecases.clock import seconds_until_due
+from agw_actors.usecases.membership import accept_leaving
 from agw_actors.usecases.schedule_runs import run_if_due
 from agw_actors.usecases.timing import read_timing
 from tests.desk import GROUP, MEMBER, OTHER, OWNER, settings_type_of
@@ -142,6 +145,19 @@ def test_it_rests_while_it_is_paused_or_its_task_is_deleted(desk):
     desk.run(tasks.restore_task, task)
     desk.wait(0)
     assert desk.working() == ["coder"]
+
+
+@pytest.mark.parametrize("how", ["the bot leaves", "the channel is removed"])
+def test_a_chats_schedules_pause_when_it_is_gone(desk, how):
+    for where in (GROUP, room_id_of(GROUP), "default"):
+        desk.say("/schedule every 1h @coder report", where)
+    if how == "the bot leaves":
+        desk.run(accept_leaving, Left(chat=GROUP, at=desk.now))
+    else:
+        desk.run(team.remove_channel, "feishu")
+    desk.wait(HOUR)
+    assert [turn.room_id for turn in desk.turns()] == ["default"]
+    assert [each.state for each in desk.run(schedules.list_schedules)] == ["paused", "paused", "active"]
 
 
 def test_new_words_are_not_put_into_its_creators_mouth(desk):
