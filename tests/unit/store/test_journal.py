@@ -6,12 +6,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from agw_actors.domain.access import ADMIN
 from agw_actors.domain.errors import Unavailable
+from agw_actors.domain.messages import Inbound
 from agw_actors.store import journal
 from agw_actors.store.database import Database, migrations
 from agw_actors.store.messages import NEWEST, page_before
 from agw_actors.store.receipts import Receipt
 from agw_actors.store.table import LiveTable
+from agw_actors.usecases.accept import accept_message
 from agw_actors.usecases.views import overview
 from tests.desk import Desk
 
@@ -139,8 +142,9 @@ def test_a_full_disk_refuses_writes_while_status_and_history_can_be_read(desk):
 def test_a_lack_of_memory_passes(desk):
     database, text = desk.writer.open(), "again" * 190_000
     database.connection.execute("CHECKPOINT; SET memory_limit = '1MB'")
-    with pytest.raises(Unavailable):
-        desk.say(text)
+    inbound = Inbound(id="first try", where="default", sender=ADMIN, text=text)
+    [refusal], _ = desk.writer.commit([lambda tx: accept_message(tx, inbound)])
+    assert isinstance(refusal, Unavailable)
     database.run("SET memory_limit = '512MB'")
     desk.say(text)
     assert [message.content for message in desk.transcript()][2:] == [text]
