@@ -25,11 +25,11 @@ test: check pytest
 test-all: check install-all
 	$(PYTEST) -m ''
 
-# Where Python may not write bytecode, Guardian's hook would be compiled for every tool call.
+# Where Python may not write bytecode, each actor and each call of Guardian's hook would compile its code.
 install: .venv/installed $(PAGE)
-	$(BIN)/python -m compileall -q agw_actors cli
+	$(BIN)/python -m compileall -q -x node_modules agw_actors cli serve_app
 
-install-dev: .venv/installed-dev $(PAGE) $(OPENCODE) $(NANOBOT)/installed $(HERMES)/installed $(SPEECH_MODEL)/installed
+install-dev: .venv/installed-dev install $(OPENCODE) $(NANOBOT)/installed $(HERMES)/installed $(SPEECH_MODEL)/installed
 
 install-all: install-dev $(OPENCLAW)
 
