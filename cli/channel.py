@@ -84,8 +84,8 @@ def add(
 def _credentials(fields: dict[str, Any], home: Path) -> dict[str, Any]:
     """Those that are missing: by QR code if none was given and the platform can, or else by asking."""
     from agw_actors.channels.protocol import Registers
-    from agw_actors.channels.registry import channel_type, register
-    from agw_actors.domain.team import ChannelSettings, validated
+    from agw_actors.channels.registry import channel_type, planned_settings, register
+    from agw_actors.domain.team import ChannelSettings
 
     adapter = channel_type(fields["type"].lower())
     settings_type = adapter.settings_type
@@ -95,8 +95,7 @@ def _credentials(fields: dict[str, Any], home: Path) -> dict[str, Any]:
         if field.is_required() and name not in ChannelSettings.model_fields
     }
     missing = [name for name in required if name not in fields]
-    # Whatever could be refused is refused first, or a new app's secret would be lost.
-    planned = validated(settings_type, dict.fromkeys(missing, "-") | fields)
+    planned = planned_settings(settings_type, fields)
     if not (isinstance(adapter, Registers) and missing == list(required)):
         return {
             name: typer.prompt(required[name].title or name, hide_input=name in settings_type.secret_fields)

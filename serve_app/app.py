@@ -19,6 +19,7 @@ from serve_app.routers import (
     chat,
     console,
     files,
+    forms,
     gateway,
     guardian,
     login,
@@ -36,7 +37,7 @@ PAGE = Path(__file__).parent / "page"  # Built from ui/.
 
 _ROUTERS = (
     *(login, gateway, agents, channels, team, rooms, tasks, chat, files, guardian, console, voice),
-    *(analytics, budgets, schedules, archive, metrics),
+    *(analytics, budgets, schedules, archive, metrics, forms),
 )
 
 _STATUS_OF: dict[type[Exception], int] = {

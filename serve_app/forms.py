@@ -1,6 +1,7 @@
 """The page's forms, generated from the schemas of the settings that they edit."""
 
 from collections.abc import Iterator
+from functools import cache
 from typing import Any, Literal
 
 from pydantic import BaseModel, Field
@@ -76,6 +77,7 @@ def channel_types() -> list[ChannelType]:
     return [_channel_type(name) for name in channel_names()]
 
 
+@cache
 def config_sections() -> list[ConfigSection]:
     sections = {"": Config} | {
         name: field.annotation
@@ -85,6 +87,7 @@ def config_sections() -> list[ConfigSection]:
     return [ConfigSection(section=name, fields=list(_fields_of(model))) for name, model in sections.items()]
 
 
+@cache
 def _agent_type(name: str) -> AgentType:
     adapter = backend_type(name)
     traits = adapter.traits
@@ -98,6 +101,7 @@ def _agent_type(name: str) -> AgentType:
     return AgentType(type=name, scripted=traits.scripted, fields=[fields[each] for each in shown])
 
 
+@cache
 def _channel_type(name: str) -> ChannelType:
     adapter = channel_type(name)
     fields = list(_fields_of(adapter.settings_type))

@@ -11,9 +11,9 @@ from pydantic import Field
 
 from agw_actors.actors.ledger.client import LedgerClient
 from agw_actors.channels.protocol import Registers
-from agw_actors.channels.registry import channel_type, register, settings_type_of
+from agw_actors.channels.registry import channel_type, planned_settings, register, settings_type_of
 from agw_actors.domain.errors import Conflict, Invalid, NotFound, Refused
-from agw_actors.domain.team import ChannelSettings, validated
+from agw_actors.domain.team import ChannelSettings
 from agw_actors.usecases import team, views
 from serve_app.schemas import Schema
 
@@ -51,8 +51,7 @@ class Scans:
     async def begin(self, channel: ChannelSettings) -> Scan:
         """Whatever could be refused is refused now, before there is a secret to lose."""
         adapter = channel_type(channel.type)
-        needed = [name for name, field in adapter.settings_type.model_fields.items() if field.is_required()]
-        planned = validated(adapter.settings_type, dict.fromkeys(needed, "-") | channel.model_dump())
+        planned = planned_settings(adapter.settings_type, channel.model_dump())
         if not isinstance(adapter, Registers):
             raise Invalid(f"A channel of type {channel.type} cannot be set up by QR code.")
         if any(

@@ -77,24 +77,21 @@ class Web:
     async def console(self, agent: str, method: str, *arguments: object) -> Any:
         """Calls a method of that agent's `Console`."""
         await self.ledger.run(views.check_console_may_use, agent)
-        try:
-            return await self._call_actor(agent_topic(agent), method, *arguments)
-        except ConnectionError:
-            raise Unavailable(f"{agent} is not running.") from None
+        return await self._call(agent_topic(agent), method, *arguments, who=agent)
 
     async def examine(self, channel: str) -> list[str]:
-        try:
-            problems: list[str] = await self._call_actor(channel_topic(channel), "examine")
-        except ConnectionError:
-            raise Unavailable(f"{channel} is not running.") from None
+        problems: list[str] = await self._call(channel_topic(channel), "examine", who=channel)
         return problems
 
     async def metrics(self) -> bytes:
-        try:
-            text: bytes = await self._call_actor(BOARD, "scrape")
-        except ConnectionError:
-            raise Unavailable("The board's actor, which keeps the metrics, is not running.") from None
+        text: bytes = await self._call(BOARD, "scrape", who="The board's actor, which keeps the metrics,")
         return text
+
+    async def _call(self, actor: str, method: str, *arguments: object, who: str) -> Any:
+        try:
+            return await self._call_actor(actor, method, *arguments)
+        except ConnectionError:
+            raise Unavailable(f"{who} is not running.") from None
 
     async def follow_ledger(self) -> None:
         async for events in self.ledger.follow(WEB):

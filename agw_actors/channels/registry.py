@@ -6,7 +6,7 @@ from typing import Any
 
 from agw_actors.channels.protocol import Channel, Registers, Scanner
 from agw_actors.domain.errors import Invalid
-from agw_actors.domain.team import ChannelSettings
+from agw_actors.domain.team import ChannelSettings, validated
 
 
 def channel_names() -> list[str]:
@@ -25,6 +25,12 @@ def channel_type(name: str) -> type[Channel]:
 
 def settings_type_of(name: str) -> type[ChannelSettings]:
     return channel_type(name).settings_type
+
+
+def planned_settings(settings_type: type[ChannelSettings], fields: dict[str, Any]) -> ChannelSettings:
+    """Checks all but the credentials that are yet to come: after a scan, a refusal would lose a secret."""
+    required = [name for name, field in settings_type.model_fields.items() if field.is_required()]
+    return validated(settings_type, dict.fromkeys(required, "-") | fields)
 
 
 async def register(adapter: Registers, planned: ChannelSettings, scanner: Scanner) -> dict[str, Any]:

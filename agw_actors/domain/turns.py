@@ -56,6 +56,11 @@ class Turn(Struct, frozen=True, kw_only=True):
     def is_open(self) -> bool:
         return self.ended_at is None
 
+    @property
+    def counts(self) -> bool:
+        """One that was withdrawn before it started does not."""
+        return self.attempt > 0 or self.state != "cancelled"
+
 
 def startable(mailbox: Collection[Turn], max_parallel: int, now: float) -> list[Turn]:
     """The turns that start now, given one agent's open turns, oldest first. Each room keeps its order."""

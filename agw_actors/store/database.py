@@ -62,8 +62,10 @@ class Database:
         return self.connection.execute(self._parsed[sql], parameters).fetchall()
 
     def rows(self, row_type: type[R], sql: str, parameters: Sequence[object] = ()) -> list[R]:
-        found = self.run(f"SELECT to_json(found) FROM ({sql}) found", parameters)
-        return [msgspec.json.decode(text, type=row_type) for (text,) in found]
+        return [msgspec.json.decode(text, type=row_type) for text in self.rows_as_json(sql, parameters)]
+
+    def rows_as_json(self, sql: str, parameters: Sequence[object] = ()) -> list[str]:
+        return [text for (text,) in self.run(f"SELECT to_json(found) FROM ({sql}) found", parameters)]
 
     @contextmanager
     def snapshot(self) -> Iterator[None]:

@@ -11,8 +11,8 @@ from agw_actors.store.table import LiveTable
 
 _COUNTS_HELD = 10_000
 
-# The turns that statistics count. Those that were withdrawn before they started are none.
-COUNTS = "ended_at IS NOT NULL AND (attempt > 0 OR state != 'cancelled')"
+NOT_WITHDRAWN = "(attempt > 0 OR state != 'cancelled')"  # `Turn.counts`, in SQL.
+COUNTS = f"ended_at IS NOT NULL AND {NOT_WITHDRAWN}"  # The turns that statistics count.
 
 _MOST_UNREAD = 50_000
 
@@ -37,7 +37,8 @@ class Turns(LiveTable[Turn]):
     def add(self, row: Turn) -> Turn:
         self._index(row)
         if row.request_id in self._counts:
-            self._counts[row.request_id] += _counts(row) - _counts(self.get(row.id))
+            before = self.get(row.id)
+            self._counts[row.request_id] += row.counts - bool(before and before.counts)
         return super().add(row)
 
     def amend(self, turn: Turn, **fields: object) -> None:
@@ -84,7 +85,7 @@ class Turns(LiveTable[Turn]):
 
     def count_for(self, request_id: int) -> int:
         """Those that were withdrawn before they started cost nothing."""
-        sql = "SELECT count(*) FROM turns WHERE request_id = ? AND (attempt > 0 OR state != 'cancelled')"
+        sql = f"SELECT count(*) FROM turns WHERE request_id = ? AND {NOT_WITHDRAWN}"
         if request_id not in self._counts:
             if len(self._counts) >= _COUNTS_HELD:
                 self._counts.clear()
@@ -105,7 +106,3 @@ class Turns(LiveTable[Turn]):
         mailbox.pop(turn.id, None)
         if not self._open_by_request[turn.request_id]:
             del self._open_by_request[turn.request_id]
-
-
-def _counts(turn: Turn | None) -> bool:
-    return turn is not None and (turn.attempt > 0 or turn.state != "cancelled")

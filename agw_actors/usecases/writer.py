@@ -34,13 +34,13 @@ class Writer:
         """The database, with tables that show every commit."""
         database = self._connect()
         if database.journal.is_ahead or self._store is None:
-            [failure], _ = self.commit([lambda tx: self._connect().journal.catch_up()])
-            if failure or self._store is None:
-                raise failure or Unavailable("The ledger cannot write. Its disk may be full.")
+            self.read(lambda _: None)
+            if self._store is None:
+                raise Unavailable("The ledger cannot write. Its disk may be full.")
         return database
 
     def read(self, query: Callable[[Database], Any]) -> Any:
-        """For when `open` fails: the query sees every commit, even if the tables cannot be written."""
+        """Catches the tables up. The query sees every commit, even if that cannot be written."""
 
         def caught_up(_: Transaction) -> Any:
             self._connect().journal.catch_up()

@@ -10,15 +10,12 @@ from agw_actors.store.analytics.timelines import Timeline, timelines_of
 from agw_actors.store.analytics.traces import Trace, TurnedAway, trace_of, turned_away
 from agw_actors.store.messages import NEWEST
 from agw_actors.usecases.views import get_room
-from serve_app.routers.paging import MOST
+from serve_app.routers.paging import MOST, Limit, RowId
 from serve_app.routers.periods import ThePeriod
 from serve_app.schemas import MessageOut
 from serve_app.web import TheWeb
 
 router = APIRouter(prefix="/api", tags=["analytics"])
-
-Limit = Annotated[int, Query(ge=1, le=MOST)]
-MessageId = Annotated[int | None, Query(ge=0, le=NEWEST)]
 
 
 class Found(MessageOut):
@@ -47,8 +44,8 @@ async def search(
     task_id: str | None = None,
     sender: str | None = None,
     role: Role | None = None,
-    before: MessageId = None,
-    after: MessageId = None,
+    before: RowId = None,
+    after: RowId = None,
     limit: Limit = 50,
 ) -> list[Found]:
     """The last `limit` messages that hold all of `q`, or with `after` the first, oldest first."""
@@ -79,9 +76,7 @@ async def list_refusals(web: TheWeb, limit: Limit = 100) -> list[TurnedAway]:
 
 
 @router.get("/tasks/{task_id}/timeline")
-async def get_timeline(
-    task_id: str, web: TheWeb, limit: Limit = 20, before: MessageId = None
-) -> list[Timeline]:
+async def get_timeline(task_id: str, web: TheWeb, limit: Limit = 20, before: RowId = None) -> list[Timeline]:
     """One for each of the room's last `limit` requests that started a turn."""
     await web.ledger.run(get_room, task_id)
     return await web.ledger.analyse(

@@ -12,12 +12,10 @@ from agw_actors.settings.secrets import MASK
 from agw_actors.usecases.configuration import change_config
 from agw_actors.usecases.tasks import list_tasks
 from agw_actors.usecases.views import get_room
-from serve_app.routers import forms
 from serve_app.schemas import Done, Schema, StatusOut
 from serve_app.web import TheWeb
 
 router = APIRouter(tags=["gateway"])
-router.include_router(forms.router)
 
 
 class Dashboard(Schema):

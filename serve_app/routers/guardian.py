@@ -1,7 +1,7 @@
 from datetime import datetime
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Path, Query
+from fastapi import APIRouter, Path
 from pydantic import Field
 
 from agw_actors.domain.reviews import Risk
@@ -9,7 +9,7 @@ from agw_actors.store.audit import audit_page
 from agw_actors.store.changes import files_of_turn
 from agw_actors.store.messages import NEWEST
 from agw_actors.usecases.changes import state_of_changes
-from serve_app.routers.paging import MOST
+from serve_app.routers.paging import Limit, RowId
 from serve_app.schemas import FileChangeOut, Schema
 from serve_app.web import TheWeb
 
@@ -56,8 +56,8 @@ async def get_changes(turn_id: Annotated[int, Path(ge=0, le=NEWEST)], web: TheWe
 @router.get("/audit")
 async def list_audit(
     web: TheWeb,
-    limit: Annotated[int, Query(ge=1, le=MOST)] = 100,
-    before: Annotated[int | None, Query(ge=0, le=NEWEST)] = None,
+    limit: Limit = 100,
+    before: RowId = None,
     task_id: str | None = None,
     agent: str | None = None,
 ) -> list[AuditOut]:

@@ -5,15 +5,19 @@ from typing import Annotated, TypeVar
 from fastapi import Depends, Query
 
 from agw_actors.domain.errors import NotFound
+from agw_actors.store.messages import NEWEST
 
 T = TypeVar("T")
 
 MOST = 1_000
 
+Limit = Annotated[int, Query(ge=1, le=MOST)]
+RowId = Annotated[int | None, Query(ge=0, le=NEWEST)]
+
 
 @dataclass
 class _Page:
-    limit: Annotated[int, Query(ge=1, le=MOST)] = MOST
+    limit: Limit = MOST
     before: Annotated[str | None, Query(description="The id or name of the item that follows the page.")] = (
         None
     )

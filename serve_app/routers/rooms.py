@@ -1,10 +1,8 @@
-from typing import Annotated
-
-from fastapi import APIRouter, Query
+from fastapi import APIRouter
 
 from agw_actors.store.messages import NEWEST, page_before
 from agw_actors.usecases import views
-from serve_app.routers.paging import MOST, Page
+from serve_app.routers.paging import Limit, Page, RowId
 from serve_app.schemas import MessageOut, RoomOut
 from serve_app.web import TheWeb
 
@@ -21,8 +19,8 @@ async def list_rooms(page: Page, web: TheWeb) -> list[RoomOut]:
 async def list_messages(
     task_id: str,
     web: TheWeb,
-    limit: Annotated[int, Query(ge=1, le=MOST)] = 100,
-    before: Annotated[int | None, Query(ge=0, le=NEWEST)] = None,
+    limit: Limit = 100,
+    before: RowId = None,
 ) -> list[MessageOut]:
     """Any room's last `limit` messages before the message `before`, oldest first."""
     await web.ledger.run(views.get_room, task_id)

@@ -13,7 +13,7 @@ from agw_actors.store.analytics.runs import RunReport, last_runs, runs_of
 from agw_actors.store.messages import NEWEST
 from agw_actors.usecases import schedule_runs, schedules
 from agw_actors.usecases.timing import next_after, read_timing
-from serve_app.routers.paging import MOST, Page
+from serve_app.routers.paging import Limit, Page, RowId
 from serve_app.schemas import Done, Schema
 from serve_app.web import TheWeb, Web
 
@@ -110,8 +110,8 @@ async def remove_schedule(schedule_id: Id, web: TheWeb) -> Done:
 async def list_runs(
     schedule_id: Id,
     web: TheWeb,
-    limit: Annotated[int, Query(ge=1, le=MOST)] = 50,
-    before: Annotated[int | None, Query(ge=0, le=NEWEST)] = None,
+    limit: Limit = 50,
+    before: RowId = None,
 ) -> list[RunReport]:
     await web.ledger.run(schedules.get_schedule, schedule_id)
     return await web.ledger.analyse(

@@ -74,7 +74,7 @@ class Metrics:
 
     def _record_turn(self, turn: Turn) -> None:
         tags = {"agent": quote(turn.agent)}
-        if turn.attempt or turn.state != "cancelled":
+        if turn.counts:
             self._turns.inc(1, tags | {"outcome": turn.state})
         for histogram, start, end in (
             (self._wait, turn.created_at, turn.started_at),

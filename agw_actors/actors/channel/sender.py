@@ -35,9 +35,10 @@ class ChatSender:
         self._changed.set()
 
     def expect(self, draft: Draft) -> None:
-        may_preview = not any(each.is_preview for each in self._drafts.values())
-        drafting = Drafting(self._line, self._pace, draft, may_preview=may_preview)
-        self._drafts.setdefault(draft.id, drafting).start_over()
+        if draft.id not in self._drafts:
+            may_preview = not any(each.is_preview for each in self._drafts.values())
+            self._drafts[draft.id] = Drafting(self._line, self._pace, draft, may_preview=may_preview)
+        self._drafts[draft.id].start_over()
         self._changed.set()
 
     def update(self, board: LivePost) -> None:

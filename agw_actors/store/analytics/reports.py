@@ -31,5 +31,4 @@ class Period(Struct, frozen=True):
 
 
 def reports(database: Database, kind: type[R], sql: str, parameters: Sequence[object] = ()) -> list[R]:
-    found = database.run(f"SELECT to_json(found) FROM ({sql}) found", parameters)
-    return [kind.model_validate_json(text) for (text,) in found]
+    return [kind.model_validate_json(text) for text in database.rows_as_json(sql, parameters)]

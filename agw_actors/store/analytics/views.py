@@ -4,6 +4,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from agw_actors.store.turns import NOT_WITHDRAWN
+
 ViewName = Literal["messages", "turns", "cards", "bindings", "approvals", "rooms"]
 
 _NOT_DELETED = "room_id NOT IN (SELECT id FROM rooms WHERE deleted_at IS NOT NULL)"
@@ -36,7 +38,7 @@ VIEWS: dict[ViewName, View] = {
         round(turns.first_token_at - turns.started_at, 4) AS first_token,
         round(turns.ended_at - turns.started_at, 4) AS duration,
         input_tokens, output_tokens, cost, {_moments("created_at", "started_at", "ended_at")}""",
-        shows="(attempt > 0 OR state != 'cancelled')",  # A deleted task's too: they were paid for.
+        shows=NOT_WITHDRAWN,  # A deleted task's too: they were paid for.
         time="coalesce(turns.ended_at, turns.created_at)",
     ),
     "cards": View(
