@@ -33,6 +33,9 @@ def configure(
     workspace: Annotated[
         str | None, typer.Option(help="The folder that it works in, on the backend's machine.")
     ] = None,
+    isolation: Annotated[
+        str | None, typer.Option(help="none, or worktree: a git branch and worktree for each task.")
+    ] = None,
     command: Annotated[str | None, typer.Option(help="For acp: a command line, or a preset's name.")] = None,
     session_field: Annotated[
         str | None, typer.Option(help="For openai: the body field for a session id.")
@@ -75,6 +78,7 @@ def configure(
         user_name=user_name,
         password=password,
         workspace=workspace,
+        isolation=isolation,
         command=command,
         session_field=session_field,
         session_header=session_header,

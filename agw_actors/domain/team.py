@@ -108,6 +108,9 @@ class Agent(Settings):
     password: str = ""
     api_key: str = ""
     workspace: str = ""
+    isolation: Literal["none", "worktree"] = Field(
+        "none", description="With `worktree`, it works on a git branch of its own in each task."
+    )
     command: str = Field("", description="The program that AGW starts: a command line, or a preset's name.")
     session_field: str = Field("", description="openai: the body field that takes a session id.")
     session_header: str = Field("", description="openai: the header that takes a session id.")
@@ -161,6 +164,7 @@ class Traits(Struct, frozen=True, kw_only=True):
     scripted: bool = False  # Part of the demo team, which the first real agent replaces.
     needs: tuple[str, ...] = ()  # The settings that an agent of this type must give.
     starts_program: bool = False  # It then always has a workspace.
+    works_anywhere: bool = False  # Each session can have a folder of its own, as `isolation` needs.
     takes: tuple[str, ...] = ()  # Media types, as patterns such as "image/*".
     largest_file: int = 20_000_000
     most_files: int = 10

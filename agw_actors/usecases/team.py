@@ -187,6 +187,10 @@ def _save_agent(tx: Transaction, agent: Agent) -> None:
 def _checked_agent(tx: Transaction, agent: Agent) -> Agent:
     if missing := [field for field in tx.gateway.traits_of(agent).needs if not getattr(agent, field)]:
         raise Invalid(f"An agent of type {agent.type} needs: {', '.join(missing)}.")
+    if agent.isolation != "none" and not tx.gateway.traits_of(agent).works_anywhere:
+        raise Invalid(
+            f"An agent of type {agent.type} cannot have isolation: its sessions cannot each have a folder."
+        )
     if reserved := [name for name in agent.names if name.lower() in _RESERVED_NAMES]:
         raise Invalid(f"The name {reserved[0]} is reserved.")
     return agent

@@ -5,6 +5,7 @@ import logging
 import os
 from collections.abc import AsyncGenerator, Mapping
 from contextlib import suppress
+from copy import copy
 from pathlib import Path
 from typing import ClassVar
 from urllib.parse import urlsplit
@@ -55,6 +56,7 @@ class Link:
         self.disclosure: Disclosure | None = None  # None until a probe has passed.
         self.workspace = machine.home.workspace(agent.name)
         host = Host(machine.home.agent(agent.name), for_programs(machine.environment, secret_variables))
+        self.program_environment = host.environment
         self._given_workspace = ""
         self.backend: Backend
         try:
@@ -79,6 +81,13 @@ class Link:
         self._given_workspace = typed or (str(self.workspace) if self.traits.starts_program else "")
         if typed and self.reads_local_files:
             self.workspace = Path(typed)
+
+    def moved_to(self, folder: Path, backend: Backend) -> "Link":
+        """With another workspace, in which `backend` works. It has yet to be probed there."""
+        moved = copy(self)
+        moved.workspace, moved._given_workspace = folder, str(folder)
+        moved.backend, moved.disclosure = backend, None
+        return moved
 
     @property
     def reads_local_files(self) -> bool:
