@@ -11,7 +11,7 @@ from contextlib import suppress
 from typing import Any, NoReturn
 
 from agw_actors.backends.demo import TEAM
-from agw_actors.domain.errors import Refused
+from agw_actors.domain.errors import Refused, Unavailable
 from agw_actors.runtime.cluster import start_ray
 from agw_actors.runtime.processes import Offspring
 from agw_actors.settings.address import listen_on, url_of
@@ -51,7 +51,7 @@ class Launch:
             try:
                 _say("Starting Ray...")
                 dashboard_url = start_ray(
-                    self._home, self._offspring.make_scratch(), dashboard=config.dashboard
+                    self._home, self._offspring.begin(), dashboard=config.dashboard
                 )
                 _on_stop_signals(lambda: self._exit(0))  # Ray has put its own handlers in.
                 self._offspring.record()
@@ -100,11 +100,15 @@ class Launch:
 
         for number in _stop_signals():
             loop.add_signal_handler(number, stop)
-        supervising.add_done_callback(lambda _: asked_to_stop.set())
+        ray_death = asyncio.create_task(self._offspring.ray_has_died())
+        for task in (supervising, ray_death):
+            task.add_done_callback(lambda _: asked_to_stop.set())
         Running(os.getpid(), url_of(config.api), ready=True).record(self._home)
         await asked_to_stop.wait()
         _say("Stopping...")
         await gateway.close()
+        if ray_death.done():
+            raise Unavailable(f"Ray's {ray_death.result()} has died. All work goes on at the next `agw up`.")
         if supervising.done():
             supervising.result()
         self._exit(0)

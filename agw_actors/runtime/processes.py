@@ -1,6 +1,10 @@
-"""No orphans: what a gateway starts is recorded, and ended by it or else by its successor."""
+"""No orphans: what a gateway starts is recorded, and ended by it, its sweeper or its successor."""
 
+import asyncio
+import os
 import shutil
+import subprocess
+import sys
 import tempfile
 from contextlib import suppress
 from pathlib import Path
@@ -8,8 +12,13 @@ from pathlib import Path
 import psutil
 
 from agw_actors.settings.home import Home, read_json, write_json
-from agw_actors.settings.process_tree import PROGRAM_RECORDS, ProcessTree, end_recorded
+from agw_actors.settings.process_tree import PROGRAM_RECORDS, ProcessTree, end_recorded, is_alive
 from agw_actors.settings.running import exclusive_use
+
+# A shell takes next to no memory while it waits for its input to be closed, which happens however AGW ends.
+_SWEEPER = f'read nothing; exec "$0" -P -m {__name__} "$1"'
+_WATCH_SECONDS = 1
+_VITAL = ("raylet", "gcs_server")
 
 
 class Offspring:
@@ -20,8 +29,17 @@ class Offspring:
         record = read_json(home.processes)
         self._tree = ProcessTree(record.get("processes", {}))
         self._scratch: str | None = record.get("scratch")
+        self._tree.known.pop(str(os.getpid()), None)  # The sweeper is on record itself.
 
-    def make_scratch(self) -> Path:
+    def begin(self) -> Path:
+        """Comes before Ray starts, and gives the folder."""
+        self._sweeper = subprocess.Popen(
+            ["/bin/sh", "-c", _SWEEPER, sys.executable, self._home.path],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            start_new_session=True,
+        )
         # Not in the home, nor in macOS's own temporary folder: a socket's path has about 100 bytes at most.
         self._scratch = tempfile.mkdtemp(prefix="agw-", dir="/tmp")
         self.record()
@@ -44,6 +62,14 @@ class Offspring:
         self._scratch = None
         self._home.processes.unlink(missing_ok=True)
 
+    async def ray_has_died(self) -> str:
+        """Ray restarts its actors, but not itself. Gives the name of the process."""
+        children = psutil.Process().children()
+        vital = {child: name for child in children if (name := _name_of(child)) in _VITAL}
+        while not (dead := [name for process, name in vital.items() if not is_alive(process)]):
+            await asyncio.sleep(_WATCH_SECONDS)
+        return dead[0]
+
     def _add_children(self) -> None:
         for child in psutil.Process().children():
             self._tree.add(child)
@@ -58,3 +84,13 @@ def end_leftovers(home: Home) -> None:
 
 def _program_records(home: Home) -> list[Path]:
     return list(home.path.glob(f"agents/*/{PROGRAM_RECORDS}/*.json"))
+
+
+def _name_of(process: psutil.Process) -> str:
+    with suppress(psutil.Error):
+        return process.name()
+    return ""
+
+
+if __name__ == "__main__":  # The sweeper. It needs no lock: a successor ends it before it starts anything.
+    Offspring(Home(Path(sys.argv[1]))).end()

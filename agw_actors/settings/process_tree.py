@@ -30,7 +30,7 @@ class ProcessTree:
         alive = {}
         for process in found:
             with suppress(psutil.Error):
-                if not _is_dead(process):
+                if is_alive(process):
                     alive[process] = process.create_time()
         oldest_first = sorted(alive, key=lambda process: (alive[process], process.pid))
         self.known = {str(process.pid): alive[process] for process in oldest_first}
@@ -47,9 +47,11 @@ class ProcessTree:
                     out_of_reach.add(process)
 
 
-def _is_dead(process: psutil.Process) -> bool:
+def is_alive(process: psutil.Process) -> bool:
     """It reads as a zombie once its main thread is gone, but its last thread holds its ports and locks."""
-    return process.status() == psutil.STATUS_ZOMBIE and process.num_threads() <= 1
+    with suppress(psutil.NoSuchProcess):
+        return process.status() != psutil.STATUS_ZOMBIE or process.num_threads() > 1
+    return False
 
 
 def end_recorded(record: Path) -> None:

@@ -43,7 +43,7 @@ def answer(call: int, session_id: str, text: str) -> None:
         send(id=call, result={"stopReason": "end_turn"})
 
 
-def main() -> None:
+def main(answer=answer) -> None:
     for line in sys.stdin:
         match json.loads(line):
             case {"method": "initialize", "id": call}:
