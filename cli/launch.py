@@ -50,9 +50,7 @@ class Launch:
             _on_stop_signals(lambda: self._exit(0))
             try:
                 _say("Starting Ray...")
-                dashboard_url = start_ray(
-                    self._home, self._offspring.begin(), dashboard=config.dashboard
-                )
+                dashboard_url = start_ray(self._home, self._offspring.begin(), dashboard=config.dashboard)
                 _on_stop_signals(lambda: self._exit(0))  # Ray has put its own handlers in.
                 self._offspring.record()
                 asyncio.new_event_loop().run_until_complete(self._serve(config, dashboard_url))

@@ -36,12 +36,12 @@ def main():
     )
     (folder / "evidence.json").write_text(json.dumps(asdict(evidence), indent=1))
     marks = [prompt["mark"] for prompt in evidence.prompts]
-    print(
-        f"\n{kills.total()} kills in {(time.monotonic() - began) / 60:.0f} minutes: {dict(kills.most_common())}"
+    minutes, boards = (
+        (time.monotonic() - began) / 60,
+        sum(request.agent is None for request in evidence.requests),
     )
-    print(
-        f"{len(evidence.requests)} messages acknowledged, {sum(r.agent is None for r in evidence.requests)} of them boards"
-    )
+    print(f"\n{kills.total()} kills in {minutes:.0f} minutes: {dict(kills.most_common())}")
+    print(f"{len(evidence.requests)} messages acknowledged, of which {boards} began a board")
     print(f"{len(evidence.approvals)} approvals given, {len(evidence.deeds)} risky steps taken")
     print(f"{len(marks)} prompts to backends with tools, {len(marks) - len(set(marks))} of them repeats")
     print(f"{len(failures_in(evidence))} visible failures")
