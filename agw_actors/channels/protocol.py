@@ -67,7 +67,7 @@ class Channel(Protocol):
         """Cuts text into pieces that each fit one post. The same text gives the same pieces."""
 
     async def send(self, post: Post) -> str:
-        """Returns the platform's id of the new message."""
+        """Returns the platform's id of the new message. A direct chat may be given by its person's id."""
 
     async def download(self, remote: RemoteFile) -> File:
         """Gives it a fitting name if it has none. Raises like `send`."""

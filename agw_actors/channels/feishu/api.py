@@ -69,7 +69,8 @@ class Api:
     async def send(self, chat_id: str, message: Outgoing) -> str:
         body = im.CreateMessageRequestBody.builder().receive_id(chat_id)
         body.msg_type(message.kind).content(message.content).uuid(message.uuid)
-        request = im.CreateMessageRequest.builder().receive_id_type("chat_id").request_body(body.build())
+        id_type = "open_id" if chat_id.startswith("ou_") else "chat_id"  # A person's, for their direct chat.
+        request = im.CreateMessageRequest.builder().receive_id_type(id_type).request_body(body.build())
         return (await self.rest.call(request.build(), Data[replies.Sent])).data.message_id
 
     async def reply(self, message_id: str, message: Outgoing, *, in_topic: bool) -> str:

@@ -19,7 +19,8 @@ class Messages:
         self._sent = {}  # (app, uuid): (reply, when)
 
     def send(self, app, request, body, size):
-        if request.query.get("receive_id_type") != "chat_id" or not body.get("receive_id"):
+        id_type = "open_id" if body.get("receive_id", "").startswith("ou_") else "chat_id"
+        if request.query.get("receive_id_type") != id_type or not body.get("receive_id"):
             raise Refusal(230001, "invalid receive_id")
         return self._repeat(app, body) or self._store(app, body, size, body["receive_id"])
 
