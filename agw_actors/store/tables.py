@@ -36,6 +36,7 @@ class Lease(Struct, frozen=True):
 
     id: str
     epoch: int
+    node: str | None = None  # Where an actor that took it may still be running.
 
 
 class Refusal(Struct, frozen=True):
