@@ -10,6 +10,7 @@ _COMMANDS = {
     "down": "cli.gateway",
     "status": "cli.gateway",
     "password": "cli.gateway",
+    "token": "cli.token",
     "doctor": "cli.doctor",
     "chat": "cli.chat",
     "agent": "cli.agent",

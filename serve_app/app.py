@@ -2,15 +2,17 @@
 
 from pathlib import Path
 
-from fastapi import FastAPI, Request
+from fastapi import Depends, FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.middleware.gzip import GZipMiddleware
 from fastapi.responses import JSONResponse
 
 from agw_actors.domain import errors
 from agw_actors.domain.messages import storable
+from serve_app.door import check_route
 from serve_app.guard import LARGEST_BODY, Guard
 from serve_app.routers import (
+    access,
     agents,
     analytics,
     archive,
@@ -37,14 +39,16 @@ PAGE = Path(__file__).parent / "page"  # Built from ui/.
 
 _ROUTERS = (
     *(login, gateway, agents, channels, team, rooms, tasks, chat, files, guardian, console, voice),
-    *(analytics, budgets, schedules, archive, metrics, forms),
+    *(analytics, budgets, schedules, archive, metrics, forms, access),
 )
 
 _STATUS_OF: dict[type[Exception], int] = {
+    errors.Forbidden: 403,
     errors.NotFound: 404,
     errors.Conflict: 409,
     errors.TooLarge: 413,
     errors.Invalid: 422,
+    errors.TooFast: 429,
     errors.Unavailable: 503,
 }
 
@@ -60,6 +64,7 @@ def describe_api() -> FastAPI:
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
         max_body_size=LARGEST_BODY,
         strict_content_type=False,  # `curl -d` works. Other sites are kept out by the guard.
+        dependencies=[Depends(check_route)],
         responses={"4XX": {"model": Problem}},
     )
     for module in _ROUTERS:

@@ -10,7 +10,8 @@ from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from agw_actors.domain.attachments import LARGEST_FILE
-from serve_app.logins import is_valid
+from agw_actors.domain.errors import Unavailable
+from serve_app.visits import Visit
 from serve_app.web import Web
 
 LARGEST_BODY = 8_000_000  # JSON may take six bytes for one of a message's.
@@ -23,6 +24,8 @@ _HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",
 }
+
+_Refusal = tuple[int, str]  # The status, and why.
 
 
 def cookie_name(web: Web) -> str:
@@ -53,11 +56,30 @@ class Guard:
                 headers["Cache-Control"] = "max-age=31536000" if _is_asset(scope["path"]) else "no-store"
             await send(message)
 
-        refusal = self._refusal(HTTPConnection(scope))
-        app = JSONResponse({"detail": refusal[1]}, refusal[0]) if refusal else self._app
-        await app(scope, receive, send_with_headers if scope["type"] == "http" else send)
+        web, connection, is_socket = self._web, HTTPConnection(scope), scope["type"] == "websocket"
+        visit = Visit(token_of(connection, web), lambda: web.settings, is_socket=is_socket)
+        with web.visits.holding(visit):
+            refusal = self._malformed(connection)
+            if not (refusal or scope["path"] in _PUBLIC or _is_asset(scope["path"])):
+                refusal, scope["visit"] = await self._unwelcome(visit), visit
+            app = JSONResponse({"detail": refusal[1]}, refusal[0]) if refusal else self._app
+            await app(scope, receive, send if is_socket else send_with_headers)
 
-    def _refusal(self, connection: HTTPConnection) -> tuple[int, str] | None:
+    async def _unwelcome(self, visit: Visit) -> _Refusal | None:
+        visits, limits = self._web.visits, self._web.settings.config.limits
+        try:
+            await visits.look_up(visit)
+        except Unavailable as error:
+            return 503, str(error)
+        if not visit.is_valid:
+            return 401, "Log in first: the token is missing, wrong or expired."
+        if visit.is_socket and visits.sockets() > limits.sockets:
+            return 429, f"Too many open sockets: the limit is {limits.sockets:,}."
+        if visit.is_socket and not visit.visitor.is_admin and visits.sockets(visit) > limits.sockets_each:
+            return 429, f"You have too many open sockets: the limit is {limits.sockets_each:,}."
+        return None
+
+    def _malformed(self, connection: HTTPConnection) -> _Refusal | None:
         host = connection.headers.get("host", "").lower()
         if not self._is_own_host(host):
             return (
@@ -67,24 +89,16 @@ class Guard:
         origin = connection.headers.get("origin")
         if origin is not None and origin.lower().partition("://")[2] != host:
             return 403, "Requests from other sites are refused."
-        path = connection.scope["path"]
-        limit = LARGEST_FILE if path == "/api/files" else LARGEST_BODY
+        limit = LARGEST_FILE if connection.scope["path"] == "/api/files" else LARGEST_BODY
         if int(connection.headers.get("content-length", 0)) > limit:
             return 413, f"The request is too large: the limit is {limit:,} bytes."
-        if (
-            path in _PUBLIC
-            or _is_asset(path)
-            or is_valid(self._web.settings, token_of(connection, self._web))
-        ):
-            return None
-        return 401, "Log in first: the token is missing, wrong or expired."
+        return None
 
     def _is_own_host(self, host: str) -> bool:
         """Another site can point its own name at this machine, but cannot pose as an address."""
-        api = self._web.settings.config.api
         with suppress(ValueError):
             name = urlsplit(f"//{host}").hostname or ""
-            if name not in ("localhost", api.host.lower(), *map(str.lower, api.allowed_hosts)):
+            if name not in self._web.settings.config.api.host_names:
                 ipaddress.ip_address(name)
             return True
         return False

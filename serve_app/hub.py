@@ -12,9 +12,11 @@ from msgspec.structs import replace
 from agw_actors.domain.events import BoardChanged, GrowingText, QuestionChanged, RequestEnded, TurnEvent
 from agw_actors.domain.messages import Message
 from agw_actors.domain.stream import Tool
+from agw_actors.domain.tasks import TaskView
 from agw_actors.usecases.views import Activity
 from serve_app import frames
-from serve_app.schemas import CardOut, MessageOut, QuestionOut, Schema
+from serve_app.schemas import CardOut, MessageOut, QuestionOut, Schema, StatusOut, TaskOut
+from serve_app.visits import Visit
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +30,8 @@ class Outgoing:
 
 
 class Listener(Protocol):
+    visit: Visit
+
     def push(self, frame: Outgoing) -> None: ...
     def resubscribe(self) -> None: ...
 
@@ -80,15 +84,26 @@ class Hub:
         for maybe_ended in self._waiting:
             maybe_ended.set()
 
-    def broadcast(self, frame: Schema) -> None:
-        _push(self.listeners, frame)
+    def announce(self, room_id: str, frame: Schema) -> None:
+        """To all who may see the room, whether they follow it or not."""
+        _push(_who_see(room_id, self.listeners), frame)
+
+    def status_changed(self, status: StatusOut) -> None:
+        admins = {listener for listener in self.listeners if listener.visit.visitor.is_admin}
+        _push(admins, frames.StatusFrame(data=status))
+        _push(self.listeners - admins, frames.StatusFrame(data=status.for_members()))
+
+    def tasks_listed(self, tasks: list[TaskView]) -> None:
+        for listener in self.listeners:
+            seen = [TaskOut.model_validate(task) for task in tasks if listener.visit.visitor.sees(task.id)]
+            _push([listener], frames.Tasks(action="list", data=seen))
 
     def message_stored(self, message: Message) -> None:
         self.last_message_id = max(self.last_message_id, message.id)
         self._to_room(message.room_id, frames.Log(data=MessageOut.of(message)), message_id=message.id)
         if message.role != "system":
-            strangers = self.watchers.difference(self._followers.get(message.room_id, ()))
-            _push(strangers, frames.Unread(task_id=message.room_id))
+            elsewhere = self.watchers.difference(self._followers.get(message.room_id, ()))
+            _push(_who_see(message.room_id, elsewhere), frames.Unread(task_id=message.room_id))
 
     def message_changed(self, message: Message) -> None:
         _push(self._followers.get(message.room_id, ()), frames.LogChanged(data=MessageOut.of(message)))
@@ -100,7 +115,8 @@ class Hub:
 
     def question_changed(self, event: QuestionChanged) -> None:
         frame = frames.QuestionFrame(action=event.action, data=QuestionOut.of(event.question))
-        _push(self.watchers.union(self._followers.get(event.question.room_id, ())), frame)
+        room_id = event.question.room_id
+        _push(_who_see(room_id, self.watchers.union(self._followers.get(room_id, ()))), frame)
 
     def request_ended(self, event: RequestEnded) -> None:
         self._to_room(event.room_id, frames.RequestEnd(task_id=event.room_id, request_id=event.request_id))
@@ -143,6 +159,10 @@ class Hub:
             outgoing = Outgoing(frame.model_dump_json(), room_id, message_id, is_preview)
             for listener in followers:
                 listener.push(outgoing)
+
+
+def _who_see(room_id: str, listeners: Collection[Listener]) -> list[Listener]:
+    return [listener for listener in listeners if listener.visit.visitor.sees(room_id)]
 
 
 def _push(listeners: Collection[Listener], frame: Schema) -> None:

@@ -1,4 +1,4 @@
-"""Login tokens, and the throttle on guessing the password."""
+"""The admin's logins, and the throttle on guessing the password."""
 
 import hmac
 import time

@@ -7,11 +7,10 @@ from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from agw_actors.domain.access import ADMIN
 from agw_actors.domain.attachments import MOST_FILES
 from agw_actors.domain.board import Card, CardState
 from agw_actors.domain.listings import ChangeKind, OutsideReason
-from agw_actors.domain.messages import Attachment, Inbound, Message, Role
+from agw_actors.domain.messages import Attachment, Inbound, Message, Person, Role
 from agw_actors.domain.questions import Question
 from agw_actors.domain.reviews import Risk
 from agw_actors.domain.rooms import DEFAULT_ROOM, RoomKind
@@ -21,6 +20,7 @@ from agw_actors.usecases.views import AgentView, ChannelView, Overview
 
 VERSION = version("agw")
 _READ_ONLY = ("status", "pairing_code", "pairing_expires_at")
+_FOR_MEMBERS = {"name", "type", "enabled", "is_master", "description", "aliases"}
 
 
 class Schema(BaseModel):
@@ -115,11 +115,11 @@ class ChatIn(Schema):
     task_id: str = Field(DEFAULT_ROOM, description="The room's id.")
     client_id: str | None = Field(None, max_length=200, description="A repeat is the same message.")
 
-    def inbound(self, files: tuple[Attachment, ...]) -> Inbound:
+    def inbound(self, sender: Person, files: tuple[Attachment, ...]) -> Inbound:
         # Without the client's id it still needs one: the call to the ledger may be repeated.
         message_id = self.client_id or uuid.uuid4().hex
         return Inbound(
-            id=message_id, where=self.task_id, sender=ADMIN, text=self.content.strip(), files=files
+            id=message_id, where=self.task_id, sender=sender, text=self.content.strip(), files=files
         )
 
 
@@ -231,6 +231,11 @@ class AgentOut(Agent):
         }
         return cls.model_validate({**dict(view.settings), "status": status})
 
+    def for_members(self) -> Self:
+        """What `/users` tells."""
+        status = self.status.model_copy(update={"detail": "", "has_console": False})
+        return self.model_validate({**self.model_dump(include=_FOR_MEMBERS), "status": status})
+
 
 class ChannelStatus(Schema):
     state: ChannelState
@@ -285,6 +290,10 @@ class StatusOut(Schema):
             agents=[AgentOut.of(agent) for agent in overview.agents],
             channels=[ChannelOut.of(channel) for channel in overview.channels],
         )
+
+    def for_members(self) -> Self:
+        agents = [agent.for_members() for agent in self.agents]
+        return self.model_copy(update={"agents": agents, "channels": [], "dashboard_url": None})
 
 
 def writable(fields: dict[str, Any]) -> dict[str, Any]:

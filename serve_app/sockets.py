@@ -14,8 +14,8 @@ from agw_actors.usecases.questions import answer_from_web, waiting_questions
 from agw_actors.usecases.views import get_room
 from serve_app import frames
 from serve_app.hub import Outgoing
-from serve_app.logins import is_valid
 from serve_app.schemas import CardOut, MessageOut, QuestionOut, Schema
+from serve_app.visits import Visit
 from serve_app.web import Web
 
 # A client that falls behind first misses previews. Further behind, it is cut off, and resumes with `after`.
@@ -35,10 +35,10 @@ class _Close(Exception):
 
 
 class Socket:
-    def __init__(self, websocket: WebSocket, web: Web, token: str) -> None:
+    def __init__(self, websocket: WebSocket, web: Web, visit: Visit) -> None:
+        self.visit = visit
         self._websocket = websocket
         self._web = web
-        self._token = token
         self._last_sent: dict[str, int] = {}  # The rooms that it follows, and the last message sent of each.
         self._queue: deque[Outgoing] = deque()
         self._queued_size = 0
@@ -95,10 +95,13 @@ class Socket:
         raise WebSocketDisconnect
 
     async def _answer(self, frame: frames.ClientFrame) -> None:
+        if isinstance(frame, frames.Chat | frames.Subscribe) and not self.visit.visitor.sees(frame.task_id):
+            await self._web.visits.look_up(self.visit)  # The room may be newer than what the feed has told.
         match frame:
             case frames.Chat():
                 await self._send(await self._accept(frame))
             case frames.Subscribe():
+                self.visit.visitor.in_room(frame.task_id)
                 await self._web.ledger.run(get_room, frame.task_id)
                 await self._subscribe(frame.task_id, frame.after)
             case frames.Unsubscribe():
@@ -108,13 +111,15 @@ class Socket:
             case frames.Watch():
                 self._web.hub.watchers.add(self)
             case frames.QuestionAnswer():
-                await self._web.ledger.run(answer_from_web, frame.request_id, frame.answer)
+                await self._web.ledger.run(
+                    answer_from_web, frame.request_id, frame.answer, self.visit.visitor
+                )
             case frames.Ping():
                 await self._send(frames.Pong())
 
     async def _accept(self, chat: frames.Chat) -> frames.ChatAck:
         try:
-            message_id = await self._web.accept(chat)
+            message_id = await self._web.accept(chat, self.visit.visitor)
         except Refused as refusal:
             return frames.ChatAck(ok=False, client_id=chat.client_id, detail=str(refusal))
         return frames.ChatAck(ok=True, client_id=chat.client_id, message_id=message_id)
@@ -155,6 +160,8 @@ class Socket:
     async def _keep_sending(self) -> None:
         while await self._has_frames.wait():
             async with self._sending:
+                if self.visit.digest:  # The admin's login is dearer to check, and opens every room anyway.
+                    self._check_login()
                 if self._must_resubscribe:
                     self._must_resubscribe = False
                     for room_id in list(self._last_sent):
@@ -181,8 +188,10 @@ class Socket:
             self._check_login()
 
     def _check_login(self) -> None:
-        if not is_valid(self._web.settings, self._token):
+        if not self.visit.is_valid:
             raise _Close(_LOGIN_ENDED, "The login has ended.")
+        if self.visit.has_changed:
+            raise _Close(_START_OVER, "Your rooms have changed. Subscribe again.")
 
     async def _send(self, frame: Schema) -> None:
         await self._send_json(frame.model_dump_json())

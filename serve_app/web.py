@@ -8,7 +8,7 @@ from fastapi import Depends
 from starlette.requests import HTTPConnection
 
 from agw_actors.actors.ledger.client import LedgerClient
-from agw_actors.domain.errors import Unavailable
+from agw_actors.domain.errors import NotFound, Unavailable
 from agw_actors.domain.events import (
     BOARD,
     WEB,
@@ -28,18 +28,23 @@ from agw_actors.domain.events import (
     channel_topic,
 )
 from agw_actors.domain.messages import Message
+from agw_actors.domain.visitors import Visitor
 from agw_actors.store.files import describe_files
+from agw_actors.store.messages import shows_file
 from agw_actors.usecases import views
 from agw_actors.usecases.accept import accept_message
 from agw_actors.usecases.configuration import WebSettings, web_settings
+from agw_actors.usecases.visitors import has_uploaded
 from serve_app import frames
 from serve_app.hub import Hub
 from serve_app.logins import Throttle
 from serve_app.scans import Scans
 from serve_app.schemas import ChatIn, RoomOut, StatusOut, TaskOut
+from serve_app.visits import Visits
 
 CallActor = Callable[..., Awaitable[Any]]  # Takes the actor's name, the method and its arguments.
 _CHANGES_STATUS = (TeamChanged, ConfigChanged, Missed)
+_CHANGES_RIGHTS = (TeamChanged, RoomChanged, Missed)
 
 
 async def _no_actors(*_: object) -> None:
@@ -59,6 +64,7 @@ class Web:
         self.ledger = ledger
         self.port = port
         self.hub = Hub()
+        self.visits = Visits(ledger)
         self.scans = Scans(ledger)
         self.throttle = Throttle()
         self.checking_password = asyncio.Lock()
@@ -69,10 +75,22 @@ class Web:
     async def status(self) -> StatusOut:
         return self._status_of(await self.ledger.run(views.overview))
 
-    async def accept(self, chat: ChatIn) -> int | None:
+    async def accept(self, chat: ChatIn, visitor: Visitor) -> int | None:
+        asker = visitor.in_room(chat.task_id)
+        for file in chat.files:
+            await self.check_may_have(visitor, file.id)
         uploads = [(file.id, file.name, file.media_type) for file in chat.files]
         files = await self.ledger.read(describe_files, uploads) if uploads else ()
-        return await self.ledger.run(accept_message, chat.inbound(files))
+        return await self.ledger.run(
+            accept_message, chat.inbound(asker.person, files), member_of=asker.member_of
+        )
+
+    async def check_may_have(self, visitor: Visitor, file_id: str) -> None:
+        """A file is for its uploader, and for those who see a message that has it."""
+        if visitor.rooms is None or await self.ledger.run(has_uploaded, visitor.asker, file_id):
+            return
+        if not await self.ledger.read(shows_file, list(visitor.rooms), file_id):
+            raise NotFound("There is no such file. Upload it with POST /api/files.")
 
     async def console(self, agent: str, method: str, *arguments: object) -> Any:
         """Calls a method of that agent's `Console`."""
@@ -95,12 +113,12 @@ class Web:
 
     async def follow_ledger(self) -> None:
         async for events in self.ledger.follow(WEB):
+            if any(isinstance(event, _CHANGES_RIGHTS) for event in events):
+                await self.visits.look_up_all()
             for event in events:
                 await self._handle(event)
             if self.hub.listeners and any(isinstance(event, _CHANGES_STATUS) for event in events):
-                self.hub.broadcast(
-                    frames.StatusFrame(data=self._status_of(await self.ledger.insist(views.overview)))
-                )
+                self.hub.status_changed(self._status_of(await self.ledger.insist(views.overview)))
 
     async def _handle(self, event: Event) -> None:
         match event:
@@ -112,16 +130,13 @@ class Web:
                 self.hub.message_changed(message)
             case RequestEnded():
                 self.hub.request_ended(event)
-            case RoomChanged():
-                self.hub.broadcast(frames.Rooms(action=event.action, data=RoomOut.model_validate(event.room)))
-            case TaskChanged(action, task, request_id):
-                self.hub.broadcast(
-                    frames.Tasks(action=action, data=TaskOut.model_validate(task), request_id=request_id)
-                )
+            case RoomChanged(action, room):
+                self.hub.announce(room.id, frames.Rooms(action=action, data=RoomOut.model_validate(room)))
+            case TaskChanged(change, task, request_id):
+                data = TaskOut.model_validate(task)
+                self.hub.announce(task.id, frames.Tasks(action=change, data=data, request_id=request_id))
             case TasksListed(tasks):
-                self.hub.broadcast(
-                    frames.Tasks(action="list", data=[TaskOut.model_validate(task) for task in tasks])
-                )
+                self.hub.tasks_listed(tasks)
             case QuestionChanged():
                 self.hub.question_changed(event)
             case BoardChanged():

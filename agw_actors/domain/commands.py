@@ -58,6 +58,13 @@ _CHAT_COMMANDS = (
         "on: agents answer only when addressed",
         "开启后只在被点名时回答",
     ),
+    (
+        "web",
+        "网页",
+        Phrase("[off]", "[关]"),
+        "sends you, in private, a link that logs you in to the page",
+        "私聊发给你一个登录网页的链接",
+    ),
     ("pair", "配对", Phrase("<code>", "<配对码>"), "makes you an owner", "成为本渠道的所有者"),
     (
         "allow",

@@ -22,6 +22,14 @@ class Conflict(Refused):
     """The input clashes with what is there."""
 
 
+class Forbidden(Refused):
+    """The caller is known, and lacks the right."""
+
+
+class TooFast(Refused):
+    """The caller is past a stated rate. Asking again later is safe."""
+
+
 class TooLarge(Refused):
     """The input is past a stated limit."""
 

@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from agw_actors.domain.access import Asker, Standing
+from agw_actors.domain.access import Asker, is_same_chat
 from agw_actors.domain.messages import Attachment, Chat, Person
 from agw_actors.domain.rooms import room_id_of
 
@@ -74,12 +74,4 @@ def goal_with(goal: tuple[Wish, ...], wish: Wish) -> tuple[Wish, ...]:
 
 def is_of_chat(task: Task, chat: Chat | None) -> bool:
     """Whether it was made there, or in one of its topics. None is the web."""
-    home = task.creator.chat
-    if home is None or chat is None:
-        return home is chat
-    return (home.channel, home.chat_id) == (chat.channel, chat.chat_id)
-
-
-def may_follow(task: Task, asker: Asker, standing: Standing) -> bool:
-    """An owner may enter any task, and a member those of the chat."""
-    return standing == "owner" or (standing == "member" and is_of_chat(task, asker.chat))
+    return is_same_chat(task.creator.home, chat)

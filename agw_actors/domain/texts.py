@@ -286,6 +286,34 @@ PAIRED = Phrase(
 OWNERS_ONLY = Phrase("Only an owner can do that.", "只有所有者可以这样做。")
 CHATS_ONLY = Phrase("That command works in a chat on a channel.", "这条命令只能在渠道的聊天里使用。")
 AGENT_LIMITED = Phrase("{agent} is not available to you here.", "你不能在这里使用 {agent}。")
+AGENT_CLOSED_TO_TOKEN = Phrase(
+    "{agent} can run tools without Guardian's review, so it serves only owners. "
+    "To open it to a token, add `token:NAME` to its `open_chats`.",
+    "{agent} 可以不经 Guardian 审查就运行工具，因此只为所有者服务。"
+    "要向令牌开放，请把 `token:名称` 加入它的 `open_chats`。",
+)
+TOKEN_MAKES_NO_TASKS = Phrase(
+    "This token is limited to its rooms, so it cannot create a task.", "此令牌仅限指定房间，不能新建任务。"
+)
+TOO_FAST = Phrase(
+    "That was not taken: the limit is {limit:,} messages a minute. Wait a moment and send it again.",
+    "这条消息未被接收：每分钟最多 {limit:,} 条。请稍后再发。",
+)
+NO_PUBLIC_URL = Phrase(
+    "The page has no public address yet. The admin sets `api.public_url` under Settings.",
+    "网页还没有公开地址。请管理员在“设置”里填写 `api.public_url`。",
+)
+LOGIN_LINK = Phrase(
+    "[Open AGW on the web]({url})\n\nThe link logs you in. It works once, within {duration}, "
+    "so do not pass it on. `/web off` ends your logins.",
+    "[在网页上打开 AGW]({url})\n\n此链接会以你的身份登录，{duration}内有效，只能用一次，请勿转发。"
+    "`/网页 关` 可退出你的所有登录。",
+)
+LINK_SENT = Phrase(
+    "Your login link is in our direct chat. If it does not come, open a chat with me and ask here again.",
+    "登录链接已私聊发给你。如果没有收到，请先打开与我的私聊，再在这里发一次。",
+)
+LOGINS_ENDED = Phrase("Your logins to the page have ended.", "你在网页上的登录已全部退出。")
 AGENT_FOR_OWNERS = Phrase(
     "{agent} can run tools without Guardian's review, so it serves only owners. "
     "An owner can open it to this chat with `/allow {agent}`.",
@@ -363,6 +391,9 @@ TASK_DELETED = Phrase(
     "已删除任务「{name}」。{days} 天内可用 `/恢复任务 {name}` 恢复。",
 )
 TASK_RESTORED = Phrase("The task {name} is back.", "任务「{name}」已恢复。")
+NOT_YOURS_TO_RENAME = Phrase(
+    "Only its creator or an owner can rename a task.", "只有创建者或所有者可以重命名任务。"
+)
 NOT_YOURS_TO_RESTORE = Phrase("Only its creator or an owner can restore it.", "只有创建者或所有者可以恢复。")
 TASK_RESUMED = Phrase("The task {name} goes on.", "任务「{name}」已继续。")
 NOTHING_TO_RESUME = Phrase("The task {name} has nothing left to run.", "任务「{name}」没有待执行的工作。")

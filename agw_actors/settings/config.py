@@ -1,7 +1,9 @@
 """The gateway's settings. Flags beat the environment, which beats config.json, which beats defaults."""
 
+import re
 from dataclasses import dataclass, field
 from typing import Any, Literal
+from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
 
 from pydantic import Field, PositiveFloat, ValidationError, field_validator
@@ -15,11 +17,28 @@ from agw_actors.settings.section import Section
 from agw_actors.settings.time_zone import zone_named
 from agw_actors.settings.voice import Voice
 
+_ORIGIN = re.compile(r"https?://([\w.-]+|\[[0-9a-f:]+\])(:\d{1,5})?")
+
 
 class Api(Section):
     host: str = Field("127.0.0.1", min_length=1, description="The address to listen on.")
     port: int = Field(9900, ge=1, le=65_535, description="The port to listen on.")
     allowed_hosts: tuple[str, ...] = Field((), description="Domain names under which AGW is reached.")
+    public_url: str = Field(
+        "", description="Where colleagues reach the page, such as https://agw.example.com."
+    )
+
+    @field_validator("public_url")
+    @classmethod
+    def _an_origin(cls, url: str) -> str:
+        if url and not _ORIGIN.fullmatch(url := url.strip().lower().removesuffix("/")):
+            raise ValueError("must be http:// or https://, a host and perhaps a port, with no path")
+        return url
+
+    @property
+    def host_names(self) -> set[str]:
+        names = ("localhost", self.host, urlsplit(self.public_url).hostname, *self.allowed_hosts)
+        return {name.lower() for name in names if name}
 
 
 class Admin(Section):

@@ -123,3 +123,9 @@ def _in_batches(database: Database, clauses: str, parameters: list[object]) -> I
         sql = "FROM messages WHERE room_id = ? AND id BETWEEN ? AND ?"
         found = database.rows(Message, sql, [parameters[0], min(ids), max(ids)])
         yield sorted((message for message in found if message.id in ids), key=_id_of)
+
+
+def shows_file(database: Database, room_ids: list[str], file_id: str) -> bool:
+    """Whether a message in one of those rooms has that attachment."""
+    sql = "SELECT 1 FROM messages WHERE contains(files, ?) AND list_contains(?, room_id) LIMIT 1"
+    return bool(database.run(sql, [f'"id":"{file_id}"', room_ids]))

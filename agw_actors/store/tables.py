@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from agw_actors.domain.access import Login, Token
 from agw_actors.domain.budgets import Raise
 from agw_actors.domain.changes import ChangedFile, Restore
 from agw_actors.domain.messages import Chat, Preparing
@@ -78,6 +79,8 @@ class Store:
         self.agents = SettingsTable(database, "agents", Agent, secrets)
         self.channels = SettingsTable(database, "channels", ChannelSettings, secrets)
         self.pairing_codes = LiveTable(database, "pairing_codes", PairingCode)
+        self.tokens = LiveTable(database, "tokens", Token, load="ORDER BY created_at")
+        self.logins = LiveTable(database, "logins", Login)
         self.leases = LiveTable(database, "leases", Lease)
         self.names = LiveTable(database, "names", Name)
         self.api_calls = LiveTable(database, "api_calls", ApiCalls)

@@ -5,7 +5,7 @@ from itertools import takewhile
 from msgspec.structs import replace
 
 from agw_actors.domain import texts
-from agw_actors.domain.access import Asker
+from agw_actors.domain.access import ADMIN, Asker
 from agw_actors.domain.commands import Invocation, is_talk, parse_command
 from agw_actors.domain.errors import Invalid, TooLarge
 from agw_actors.domain.events import channel_topic
@@ -13,13 +13,13 @@ from agw_actors.domain.messages import Chat, Inbound, Needs, Preparing, storable
 from agw_actors.domain.outbox import Sent, platform_key
 from agw_actors.domain.rooms import Room, room_id_of
 from agw_actors.domain.routing import route, with_implied_mention
-from agw_actors.domain.tasks import may_follow
 from agw_actors.store.receipts import Receipt
 from agw_actors.store.tables import Lease
 from agw_actors.usecases import commands, rooms
 from agw_actors.usecases.admission import admit
 from agw_actors.usecases.leases import check_lease
 from agw_actors.usecases.names import learn_name, named
+from agw_actors.usecases.pace import take_allowance
 from agw_actors.usecases.preparation import Fetched, plan_preparation, prepared, report_problems, waiting_in
 from agw_actors.usecases.talk import take_talk
 from agw_actors.usecases.tasks import current_task_room
@@ -27,19 +27,22 @@ from agw_actors.usecases.transaction import Transaction
 from agw_actors.usecases.transcript import notify, store_request
 
 
-def accept_message(tx: Transaction, inbound: Inbound, *, route_later: bool = False) -> int | None:
+def accept_message(
+    tx: Transaction, inbound: Inbound, *, route_later: bool = False, member_of: Chat | None = None
+) -> int | None:
     """Returns the message's id, or None if a chat's message was turned away or is being prepared.
 
     With `route_later`, a chat's talk is only stored, until `route_waiting`.
+    `member_of` is the chat of a member who writes on the web.
     """
     where = inbound.where
-    key = platform_key(where.channel if isinstance(where, Chat) else f"web:{where}", storable(inbound.id))
+    key = platform_key(_source_of(inbound), storable(inbound.id))
     if receipt := tx.store.receipts.get(key):
         return receipt.message_id
     if isinstance(where, Chat):
         message_id = _from_chat(tx, inbound, where, route_later)
     else:
-        message_id = _from_web(tx, inbound, where)
+        message_id = _from_web(tx, inbound, Asker(inbound.sender, member_of=member_of), where)
     return tx.store.receipts.add(Receipt(key, message_id, tx.now)).message_id
 
 
@@ -67,13 +70,21 @@ def release_prepared(tx: Transaction, chat: Chat) -> None:
             report_problems(tx, ready, message, _asker(tx, ready.inbound, ready.chat))
 
 
-def _from_web(tx: Transaction, inbound: Inbound, room_id: str) -> int:
-    room = tx.room(room_id)
+def _source_of(inbound: Inbound) -> str:
+    """What its id is unique within. Two scripts may well choose the same one."""
+    if isinstance(inbound.where, Chat):
+        return inbound.where.channel
+    return f"web:{inbound.where}" + f":{inbound.sender.id}" * (inbound.sender != ADMIN)
+
+
+def _from_web(tx: Transaction, inbound: Inbound, asker: Asker, room_id: str) -> int:
+    room = tx.room_for(asker, room_id)
     if not (inbound.text or inbound.files):
         raise Invalid("The message is empty.")
     if (size := inbound.size) > tx.limits.message_bytes:
         raise TooLarge(texts.TOO_LARGE("en", size=size, limit=tx.limits.message_bytes))
-    return take_message(tx, inbound, Asker(inbound.sender), here=room, current=room)
+    take_allowance(tx, asker)
+    return take_message(tx, inbound, asker, here=room, current=room)
 
 
 def _from_chat(tx: Transaction, inbound: Inbound, chat: Chat, route_later: bool) -> int | None:
@@ -165,5 +176,4 @@ def _entered(tx: Transaction, asker: Asker, room_id: str | None) -> Room | None:
     """That room, if it is still there and open to them."""
     if room_id is None or (room := tx.store.rooms.get(room_id)) is None or room.deleted_at:
         return None
-    task = tx.store.tasks.get(room_id)
-    return room if task is None or may_follow(task, asker, tx.standing(asker)) else None
+    return room if tx.may_enter(asker, room) else None

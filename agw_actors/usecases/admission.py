@@ -12,6 +12,7 @@ from agw_actors.domain.routing import addresses_gateway
 from agw_actors.store.tables import PairingCode, Refusal
 from agw_actors.usecases import rooms
 from agw_actors.usecases.leases import announce_team
+from agw_actors.usecases.pace import has_allowance
 from agw_actors.usecases.transaction import Transaction
 from agw_actors.usecases.transcript import enqueue, new_post
 
@@ -40,16 +41,22 @@ def admit(tx: Transaction, inbound: Inbound, asker: Asker, chat: Chat, *, quotes
         reason, reply = "pairing", _pair(tx, asker, chat, invocation)
     elif tx.standing(asker) == "stranger":
         addressed = quotes_answer or invocation or addresses_gateway(inbound, tx.store.roster)
-        reason, reply = "stranger", texts.STRANGER if addressed and _is_first_today(tx, asker, chat) else None
+        reason, reply = (
+            "stranger",
+            texts.STRANGER if addressed and _is_first_in(tx, 86_400, asker, chat) else None,
+        )
     elif inbound.size > tx.limits.message_bytes:
         reason, reply = "too_large", texts.TOO_LARGE
+    elif not has_allowance(tx, asker):
+        reason, reply = "too_fast", texts.TOO_FAST if _is_first_in(tx, 60, asker, chat) else None
     else:
         return True
     key = platform_key(chat.channel, storable(inbound.id))
     tx.store.refusals.add(Refusal(key, chat, asker.person.id, reason, tx.now))
     if reply:
         language = rooms.language_at_the_door(tx, chat, inbound.text, invocation)
-        text = reply(language, size=inbound.size, limit=tx.limits.message_bytes)
+        limit = tx.limits.messages_a_minute if reason == "too_fast" else tx.limits.message_bytes
+        text = reply(language, size=inbound.size, limit=limit)
         enqueue(tx, new_post(chat, None, text, asker, language))
     return False
 
@@ -70,8 +77,6 @@ def _pair(tx: Transaction, asker: Asker, chat: Chat, invocation: Invocation) -> 
     return texts.PAIRED
 
 
-def _is_first_today(tx: Transaction, asker: Asker, chat: Chat) -> bool:
-    day = int(tx.now // 86_400)
-    return tx.store.receipts.is_first(
-        f"stranger:{chat.channel}/{chat.chat_id}/{asker.person.id}/{day}", tx.now
-    )
+def _is_first_in(tx: Transaction, seconds: int, asker: Asker, chat: Chat) -> bool:
+    key = f"refused:{chat.channel}/{chat.chat_id}/{asker.person.id}/{int(tx.now // seconds)}"
+    return tx.store.receipts.is_first(key, tx.now)

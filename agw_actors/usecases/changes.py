@@ -9,6 +9,7 @@ from agw_actors.domain.errors import NotFound
 from agw_actors.domain.listings import MOST_LISTED, FileChange, Listing, code_span
 from agw_actors.domain.messages import storable
 from agw_actors.domain.turns import Turn
+from agw_actors.domain.visitors import THE_ADMIN, Visitor
 from agw_actors.usecases.transaction import Transaction
 from agw_actors.usecases.transcript import Request, notify, say
 
@@ -83,8 +84,10 @@ def listing_of(tx: Transaction, turn_id: int) -> Listing | None:
     return Listing(turn_id, first_files(tx, sets), total, overlapped)
 
 
-def state_of_changes(tx: Transaction, turn_id: int) -> Literal["applied", "undone"]:
-    if not (sets := tx.store.change_sets.of_turn(turn_id)):
+def state_of_changes(
+    tx: Transaction, turn_id: int, visitor: Visitor = THE_ADMIN
+) -> Literal["applied", "undone"]:
+    if not (sets := [each for each in tx.store.change_sets.of_turn(turn_id) if visitor.sees(each.room_id)]):
         raise NotFound(f"Turn {turn_id} has no recorded changes.")
     return "undone" if all(each.state == "undone" for each in sets) else "applied"
 

@@ -35,7 +35,11 @@ from agw_actors.usecases.quotas import sends_only_final_answers
 from agw_actors.usecases.transaction import STARTING, Transaction
 from agw_actors.usecases.transcript import Request, chats_of, enqueue, notify, post_for, say, settle
 
-_NOT_SERVED = {"limited": texts.AGENT_LIMITED, "owners_only": texts.AGENT_FOR_OWNERS}
+_NOT_SERVED = {
+    "limited": texts.AGENT_LIMITED,
+    "owners_only": texts.AGENT_FOR_OWNERS,
+    "closed_to_token": texts.AGENT_CLOSED_TO_TOKEN,
+}
 
 
 def give_turn(tx: Transaction, request: Request, agent: Agent, cause_id: int, **fields: Any) -> None:

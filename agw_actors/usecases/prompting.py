@@ -3,7 +3,7 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
-from agw_actors.domain.access import ADMIN, Asker
+from agw_actors.domain.access import ADMIN, Asker, is_token_id
 from agw_actors.domain.board_prompts import board_state, card_prompt, review_prompt, sources_of, under_review
 from agw_actors.domain.briefing import Briefing, briefing_for
 from agw_actors.domain.messages import Attachment, Message, Person
@@ -146,11 +146,9 @@ def _board_for_master(tx: Transaction, turn: Turn) -> str:
 
 def _with_bystanders_marked(tx: Transaction, turn: Turn, messages: list[Message]) -> list[Message]:
     """A request that was refused must not pass for open work when the agent later reads the room."""
-    chat = tx.store.rooms[turn.room_id].chat or turn.asker.chat
-    if chat is None:
-        return messages
-    people = {message.sender_id for message in messages if message.sender_id not in (None, ADMIN.id)}
-    askers = [Asker(Person(person_id or "", ""), chat) for person_id in people]
+    chat = tx.store.rooms[turn.room_id].chat or turn.asker.home
+    people = {message.sender_id for message in messages if message.sender_id} - {ADMIN.id}
+    askers = [Asker(Person(each, ""), None if is_token_id(each) else chat) for each in people]
     refused = {asker.person.id for asker in askers if not tx.serves(turn.agent, asker)}
     return [
         replace(message, sender=f"{message.sender}, {BYSTANDER}") if message.sender_id in refused else message

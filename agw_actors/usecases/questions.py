@@ -6,16 +6,17 @@ from typing import Any
 from msgspec.structs import replace
 
 from agw_actors.domain import texts
-from agw_actors.domain.access import ADMIN, Asker
+from agw_actors.domain.access import Asker, private_chat
 from agw_actors.domain.buttons import question_buttons
-from agw_actors.domain.errors import NotFound
+from agw_actors.domain.errors import Forbidden, NotFound
 from agw_actors.domain.events import Decision, agent_topic
 from agw_actors.domain.listings import code_span
-from agw_actors.domain.messages import Person, storable
+from agw_actors.domain.messages import Chat, Person, storable
 from agw_actors.domain.questions import Question
 from agw_actors.domain.reviews import UNREADABLE, Review, advice
 from agw_actors.domain.stream import Ask
 from agw_actors.domain.turns import Turn
+from agw_actors.domain.visitors import THE_ADMIN, Visitor
 from agw_actors.usecases import mailboxes
 from agw_actors.usecases.audit import audit_approval
 from agw_actors.usecases.cards import move_card, running_card, save_cards, wake_board
@@ -65,7 +66,8 @@ def raise_question(tx: Transaction, turn: Turn, ask: Ask, review: Review = UNREA
     request = Request.behind(tx, turn)
     notice = store_notice(tx, request, _wording(tx, request, question))
     buttons = question_buttons(tx.language(request.room), question)
-    posts = post_notice(tx, request, notice, to=_who_can_answer(tx, question), buttons=buttons)
+    owners = _owners_in_private(tx) if question.review and turn.asker.is_token else []
+    posts = post_notice(tx, request, notice, to=_who_can_answer(tx, question), buttons=buttons, also=owners)
     question = replace(question, notice_id=notice.id, posts=tuple(post for post in posts if post.buttons))
     announce(tx, "new", tx.store.questions.add(question))
 
@@ -111,7 +113,8 @@ def why_not_answer(
         return None
     if asker.person.id != question.asker.person.id or not tx.serves(question.agent, asker):
         return texts.NOT_YOURS_TO_ANSWER
-    return texts.NEEDS_OWNER if granted and question.needs_owner else None
+    needs_owner = question.needs_owner or (asker.is_token and question.review)
+    return texts.NEEDS_OWNER if granted and needs_owner else None
 
 
 def answer_question(
@@ -151,17 +154,23 @@ def answer_question(
         tell_agent(tx, question)
 
 
-def answer_from_web(tx: Transaction, question_id: str, answer: str) -> None:
+def answer_from_web(tx: Transaction, question_id: str, answer: str, visitor: Visitor = THE_ADMIN) -> None:
     question = next((q for q in waiting_questions(tx) if str(q.id) == question_id.strip()), None)
-    if question is None:
+    if question is None or not visitor.sees(question.room_id):
         raise NotFound("That question is not open: it has been answered, or its turn has ended.")
     answer, is_approval = answer.strip(), question.ask.kind == "permission"
     if not answer or (is_approval and answer.lower() not in _WEB_ANSWERS):
         raise texts.USAGE.refusal(usage=" | ".join(_WEB_ANSWERS) if is_approval else "any text")
     choice = answer.lower() if is_approval else ""
     command = _WEB_ANSWERS[choice].format(question.id) if choice else f"/answer {question.agent} {answer}"
-    request = store_request(tx, tx.room(question.room_id), Asker(ADMIN), command, heard=False)
-    granted, for_task = choice != "deny", choice == "approve_for_task"
+    asker, granted, for_task = (
+        visitor.in_room(question.room_id),
+        choice != "deny",
+        choice == "approve_for_task",
+    )
+    if objection := why_not_answer(tx, asker, question, granted=granted):
+        raise objection.refusal(Forbidden)
+    request = store_request(tx, tx.room(question.room_id), asker, command, heard=False)
     answer_question(
         tx, request, question, granted=granted, answer="" if choice else answer, for_task=for_task
     )
@@ -206,11 +215,17 @@ def _take_up_again(tx: Transaction, request: Request, question: Question) -> Non
 
 
 def _who_can_answer(tx: Transaction, question: Question) -> Asker:
-    asker = question.asker
-    if question.needs_owner and asker.chat and asker.chat.is_group and tx.standing(asker) == "member":
-        for owner in tx.store.channels.masked[asker.chat.channel].owners:
-            return Asker(named(tx, asker.chat, Person(owner, "")), asker.chat)
+    asker, chat = question.asker, question.asker.home
+    if question.needs_owner and chat and chat.is_group and tx.standing(asker) == "member":
+        for owner in tx.store.channels.masked[chat.channel].owners:
+            return Asker(named(tx, chat, Person(owner, "")), chat)
     return asker
+
+
+def _owners_in_private(tx: Transaction) -> list[Chat]:
+    """A script cannot judge its own request, and nobody may be watching its room."""
+    channels = (channel for channel in tx.store.channels.masked.values() if channel.enabled)
+    return [private_chat(channel.name, owner) for channel in channels for owner in channel.owners]
 
 
 def _reason_for_denial(question: Question) -> str:

@@ -4,7 +4,6 @@ from agw_actors.domain import texts
 from agw_actors.domain.messages import Inbound
 from agw_actors.domain.rooms import Room, room_id_of
 from agw_actors.domain.schedules import Run, Schedule, Skip
-from agw_actors.domain.tasks import may_follow
 from agw_actors.usecases.accept import take_message
 from agw_actors.usecases.schedules import get_schedule, list_schedules
 from agw_actors.usecases.timing import next_after
@@ -58,8 +57,7 @@ def _run(tx: Transaction, schedule: Schedule, due_at: float) -> None:
 
 
 def _why_skipped(tx: Transaction, schedule: Schedule) -> Skip | None:
-    standing, task = tx.standing(schedule.creator), tx.store.tasks.get(schedule.room_id)
-    if standing == "stranger" or (task and not may_follow(task, schedule.creator, standing)):
+    if not tx.may_enter(schedule.creator, tx.store.rooms[schedule.room_id]):
         return "no_access"
     # Or runs would pile up behind a backend that is down, or a budget that is spent.
     last = schedule.last_request_id

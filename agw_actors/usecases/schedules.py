@@ -79,7 +79,7 @@ def change_schedule(
 def pause_schedules_of(tx: Transaction, is_gone: Callable[[Chat | None], bool]) -> None:
     """Those that were made in, or post into, a chat that can no longer be reached."""
     for schedule in tx.store.schedules:
-        chats = (schedule.creator.chat, tx.store.rooms[schedule.room_id].chat)
+        chats = (schedule.creator.home, tx.store.rooms[schedule.room_id].chat)
         if schedule.state == "active" and any(map(is_gone, chats)):
             tx.store.schedules.change(schedule, state="paused", next_at=None)
 

@@ -4,13 +4,13 @@ from agw_actors.domain import board as rules
 from agw_actors.domain import texts
 from agw_actors.domain.access import ADMIN, Asker
 from agw_actors.domain.budgets import Account
-from agw_actors.domain.errors import Conflict, NotFound
+from agw_actors.domain.errors import Conflict, Forbidden, NotFound
 from agw_actors.domain.events import WEB, RoomChanged, TaskChanged
 from agw_actors.domain.language import Language, language_of
 from agw_actors.domain.messages import Inbound, storable
 from agw_actors.domain.rooms import Room
 from agw_actors.domain.routing import Route, route
-from agw_actors.domain.tasks import Follower, Task, TaskView, is_of_chat, may_follow
+from agw_actors.domain.tasks import Follower, Task, TaskView, is_of_chat
 from agw_actors.usecases import jobs, mailboxes
 from agw_actors.usecases.board_edits import cancel_cards
 from agw_actors.usecases.board_views import announce_board, task_view
@@ -41,6 +41,8 @@ def create_task(
 ) -> TaskView:
     """The caller chooses the id, so that a repeated call makes no second task."""
     if (task := tx.store.tasks.get(task_id)) is None:
+        if (token := tx.token_of(creator)) and token.rooms:
+            raise texts.TOKEN_MAKES_NO_TASKS.refusal(Forbidden)
         name = _free_name(tx, name, creator, task_id)
         add_room(
             tx,
@@ -132,8 +134,12 @@ def restore_task(tx: Transaction, task_id: str) -> TaskView:
 
 def tasks_for(tx: Transaction, asker: Asker, *, deleted: bool = False) -> list[Task]:
     rooms = [room for room in tx.store.rooms if room.kind == "task" and bool(room.deleted_at) == deleted]
-    tasks = [tx.store.tasks[room.id] for room in rooms]
-    return [task for task in tasks if may_follow(task, asker, tx.standing(asker))]
+    return [tx.store.tasks[room.id] for room in rooms if tx.may_enter(asker, room)]
+
+
+def check_is_theirs(tx: Transaction, asker: Asker, task_id: str, objection: texts.Phrase) -> None:
+    if (task := tx.store.tasks.get(task_id)) and not tx.may_act_for(asker, task.creator):
+        raise objection.refusal(Forbidden)
 
 
 def follower_of(tx: Transaction, asker: Asker) -> Follower | None:
@@ -168,4 +174,4 @@ def _is_taken(tx: Transaction, name: str, creator: Asker, task_id: str) -> bool:
     """Each chat has names of its own, and so has the web."""
     namesakes = [room for room in tx.store.rooms if room.kind == "task" and room.name.lower() == name.lower()]
     rivals = [tx.store.tasks[room.id] for room in namesakes if room.id != task_id and not room.deleted_at]
-    return any(is_of_chat(task, creator.chat) for task in rivals)
+    return any(is_of_chat(task, creator.home) for task in rivals)

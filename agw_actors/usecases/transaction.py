@@ -7,12 +7,13 @@ so it must have no effect outside the ledger. To say no, it raises `Refused`, be
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from agw_actors.domain.access import Asker, Standing, standing_of, why_not_served
-from agw_actors.domain.errors import NotFound
+from agw_actors.domain.access import Asker, Standing, Token, may_enter, standing_of, why_not_served
 from agw_actors.domain.events import Addressed, Event, agent_topic, channel_topic
 from agw_actors.domain.language import Language
+from agw_actors.domain.messages import Chat
 from agw_actors.domain.rooms import Room
 from agw_actors.domain.team import Agent, Coverage, Status, Traits, Vitals
+from agw_actors.domain.visitors import no_such_room
 from agw_actors.settings.config import Config, ConfigFile
 from agw_actors.settings.secrets import SecretsFile
 from agw_actors.store.tables import Store
@@ -31,6 +32,7 @@ class Gateway:
     started_at: float
     statuses: dict[str, Status] = field(default_factory=dict)  # By topic, as the actors last reported.
     vitals: dict[str, Vitals] = field(default_factory=dict)  # By channel.
+    refilled_at: dict[str, float] = field(default_factory=dict)  # When each sender's allowance is full again.
 
 
 class Transaction:
@@ -58,7 +60,7 @@ class Transaction:
     def room(self, room_id: str) -> Room:
         room = self.store.rooms.get(room_id)
         if room is None or room.deleted_at:
-            raise NotFound(f"There is no room {room_id[:80]!r}.")
+            raise no_such_room(room_id)
         return room
 
     def language(self, room: Room) -> Language:
@@ -69,7 +71,24 @@ class Transaction:
         return self.gateway.traits_of(self.store.roster.agents[agent])
 
     def standing(self, asker: Asker) -> Standing:
-        return standing_of(asker, self.store.channels.masked.get(asker.chat.channel) if asker.chat else None)
+        channel = self.store.channels.masked.get(asker.home.channel) if asker.home else None
+        return standing_of(asker, channel, self.token_of(asker))
+
+    def token_of(self, asker: Asker) -> Token | None:
+        return self.store.tokens.get(asker.person.id) if asker.is_token else None
+
+    def place_of(self, room: Room) -> Chat | None:
+        """The room's chat, or the one that a task was made in."""
+        return self.store.tasks[room.id].creator.home if room.kind == "task" else room.chat
+
+    def may_enter(self, asker: Asker, room: Room) -> bool:
+        standing, token, place = self.standing(asker), self.token_of(asker), self.place_of(room)
+        return may_enter(asker, standing, token, room_id=room.id, place=place, is_task=room.kind == "task")
+
+    def room_for(self, asker: Asker, room_id: str) -> Room:
+        if not self.may_enter(asker, room := self.room(room_id)):
+            raise no_such_room(room_id)
+        return room
 
     def coverage(self, agent: str) -> Coverage:
         known = self.store.coverages.get(agent)

@@ -16,7 +16,7 @@ from agw_actors.domain.listings import Listing, listing_text
 from agw_actors.domain.messages import Attachment, Button, Chat, Message, Post, Role, storable
 from agw_actors.domain.outbox import Delivery, Undelivered
 from agw_actors.domain.rooms import Room, room_id_of
-from agw_actors.domain.tasks import Follower, Task, may_follow
+from agw_actors.domain.tasks import Follower, Task
 from agw_actors.domain.turns import Turn
 from agw_actors.usecases.transaction import Transaction
 
@@ -123,10 +123,17 @@ def store_notice(
 
 
 def post_notice(
-    tx: Transaction, request: Request, notice: Message, *, to: Asker | None, buttons: tuple[Button, ...] = ()
+    tx: Transaction,
+    request: Request,
+    notice: Message,
+    *,
+    to: Asker | None,
+    buttons: tuple[Button, ...] = (),
+    also: Iterable[Chat] = (),
 ) -> list[Post]:
     """It mentions `to`, in that person's own chat."""
-    return _send(tx, request, notice, chats_of(tx, request, also=[to.chat if to else None]), to, buttons)
+    chats = chats_of(tx, request, also=[to.chat if to else None, *also])
+    return _send(tx, request, notice, chats, to, buttons)
 
 
 def store_message(
@@ -166,9 +173,7 @@ def chats_of(tx: Transaction, request: Request, also: Iterable[Chat | None] = ()
 
 def is_following(tx: Transaction, follower: Follower) -> bool:
     """That lasts only for as long as the right to."""
-    return follower.active and may_follow(
-        tx.store.tasks[follower.task_id], follower.who, tx.standing(follower.who)
-    )
+    return follower.active and tx.may_enter(follower.who, tx.store.rooms[follower.task_id])
 
 
 def post_for(tx: Transaction, request: Request, chat: Chat, author: str | None, text: str) -> Post:

@@ -13,6 +13,7 @@ from agw_actors.domain.messages import Attachment, Message
 from agw_actors.domain.rooms import Room
 from agw_actors.domain.tasks import RequestEnd
 from agw_actors.domain.team import Agent, ChannelSettings, Coverage, Status, Vitals
+from agw_actors.domain.visitors import THE_ADMIN, Visitor
 from agw_actors.store.tables import PairingCode
 from agw_actors.usecases.admission import pairing_code
 from agw_actors.usecases.mailboxes import turn_event
@@ -112,9 +113,9 @@ def activity(tx: Transaction) -> Activity:
     return Activity(tx.store.messages.last_id(), events)
 
 
-def request_result(tx: Transaction, request_id: int) -> RequestResult:
+def request_result(tx: Transaction, request_id: int, visitor: Visitor = THE_ADMIN) -> RequestResult:
     messages = tx.store.messages.select("WHERE id >= $1 AND request_id = $1 ORDER BY id", request_id)
-    if not messages:
+    if not (messages and visitor.sees(messages[0].room_id)):
         raise NotFound(f"There is no request {request_id}.")
     request, *replies = messages
     changes = tuple(reply.changes for reply in replies if reply.changes)

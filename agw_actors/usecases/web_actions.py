@@ -1,31 +1,37 @@
-"""What the admin does to a task through the API. Each is recorded in its transcript, like a command."""
+"""What a person does to a task through the API. Each is recorded in its transcript, like a command."""
 
 from collections.abc import Callable
 from typing import Any
 
 from agw_actors.domain import texts
-from agw_actors.domain.access import ADMIN, Asker
+from agw_actors.domain.access import Asker
 from agw_actors.domain.board import Card
 from agw_actors.domain.errors import Refused, TooLarge
 from agw_actors.domain.tasks import TaskView
+from agw_actors.domain.visitors import THE_ADMIN
 from agw_actors.usecases import jobs, tasks
 from agw_actors.usecases.board_views import task_view, whole_board
+from agw_actors.usecases.pace import take_allowance
 from agw_actors.usecases.transaction import Transaction
 from agw_actors.usecases.transcript import Request, say, store_request
 
 
-def create_task(tx: Transaction, task_id: str, name: str, goal: str) -> TaskView:
+def create_task(
+    tx: Transaction, task_id: str, name: str, goal: str, asker: Asker = THE_ADMIN.asker
+) -> TaskView:
     _check_size(tx, goal)
-    is_new = tx.store.tasks.get(task_id) is None
-    tasks.create_task(tx, task_id, name, Asker(ADMIN))
+    if is_new := tx.store.tasks.get(task_id) is None:
+        take_allowance(tx, asker)
+    tasks.create_task(tx, task_id, name, asker)
     if is_new and goal.strip():
-        tasks.state_goal(tx, task_id, Asker(ADMIN), goal.strip())
+        tasks.state_goal(tx, task_id, asker, goal.strip())
     return task_view(tx, tx.store.tasks[task_id])
 
 
 def act_on_task(
     tx: Transaction,
     key: str,
+    asker: Asker,
     task_id: str,
     command: str,
     action: Callable[..., object],
@@ -39,7 +45,8 @@ def act_on_task(
     tasks.get_task(tx, task_id)
     _check_size(tx, command)
     if tx.store.receipts.is_first(f"action:{key}", tx.now):
-        request = store_request(tx, tx.room(task_id), Asker(ADMIN), command, heard=False)
+        take_allowance(tx, asker)
+        request = store_request(tx, tx.room_for(asker, task_id), asker, command, heard=False)
         try:
             action(tx, request, *args, **kwargs)
         except Refused as refusal:
@@ -48,7 +55,28 @@ def act_on_task(
     return task_view(tx, tx.store.tasks[task_id]), whole_board(tx, task_id)
 
 
+def rename_task(tx: Transaction, asker: Asker, task_id: str, name: str) -> TaskView:
+    tasks.check_is_theirs(tx, asker, task_id, texts.NOT_YOURS_TO_RENAME)
+    return tasks.rename_task(tx, task_id, name)
+
+
+def delete_task(tx: Transaction, asker: Asker, task_id: str) -> None:
+    tasks.check_is_theirs(tx, asker, task_id, texts.NOT_YOUR_TASK)
+    tasks.delete_task(tx, task_id)
+
+
+def restore_task(tx: Transaction, asker: Asker, task_id: str) -> TaskView:
+    tasks.check_is_theirs(tx, asker, task_id, texts.NOT_YOURS_TO_RESTORE)
+    return tasks.restore_task(tx, task_id)
+
+
+def resume_task(tx: Transaction, request: Request) -> None:
+    jobs.check_may_steer(tx, request, tx.store.tasks[request.room.id])
+    tasks.resume_task(tx, request)
+
+
 def pause_task(tx: Transaction, request: Request) -> None:
+    jobs.check_may_steer(tx, request, tx.store.tasks[request.room.id])
     jobs.pause(tx, request, texts.PAUSED_BY, by_person=True, person=request.asker.person.name)
 
 

@@ -7,8 +7,8 @@ from fastapi import APIRouter, HTTPException, Path, Query, WebSocket
 from agw_actors.store.messages import NEWEST
 from agw_actors.usecases.questions import answer_from_web, waiting_questions
 from agw_actors.usecases.views import request_result
+from serve_app.door import TheVisit, TheVisitor, for_members
 from serve_app.frames import ClientFrame, ServerFrame
-from serve_app.guard import token_of
 from serve_app.routers.paging import Page
 from serve_app.schemas import AnswerIn, ChatIn, Done, FileOut, ListingOut, QuestionOut, Schema
 from serve_app.sockets import Socket
@@ -34,49 +34,58 @@ class Frames(Schema):
 
 
 @router.post("/api/chat")
-async def chat(message: ChatIn, web: TheWeb) -> Accepted:
+@for_members
+async def chat(message: ChatIn, visitor: TheVisitor, web: TheWeb) -> Accepted:
     """Answers once the message is on disk."""
-    return Accepted.model_validate({"message_id": await web.accept(message)})
+    return Accepted.model_validate({"message_id": await web.accept(message, visitor)})
 
 
 @router.get("/api/requests/{request_id}")
+@for_members
 async def get_request(
     request_id: Annotated[int, Path(ge=0, le=NEWEST)],
+    visit: TheVisit,
     web: TheWeb,
     wait: Annotated[float, Query(ge=0, le=3_600)] = 0,
 ) -> RequestOut:
     """Answers once all the work that the message caused has ended, or after `wait` seconds."""
     deadline = asyncio.get_running_loop().time() + wait
     with web.hub.watch_request(request_id) as maybe_ended:
-        result = await web.ledger.run(request_result, request_id)
+        result = await web.ledger.run(request_result, request_id, visit.visitor)
         while result.state == "running" and asyncio.get_running_loop().time() < deadline:
             with suppress(TimeoutError):
                 async with asyncio.timeout_at(deadline):
                     await maybe_ended.wait()
             maybe_ended.clear()
-            result = await web.ledger.run(request_result, request_id)
+            if not visit.is_valid:
+                raise HTTPException(401, "The login has ended.")
+            result = await web.ledger.run(request_result, request_id, visit.visitor)
     return RequestOut.model_validate(result)
 
 
 @router.get("/api/questions")
-async def list_questions(page: Page, web: TheWeb) -> list[QuestionOut]:
+@for_members
+async def list_questions(page: Page, visitor: TheVisitor, web: TheWeb) -> list[QuestionOut]:
     """The questions and approvals that wait for a person."""
-    questions = await web.ledger.run(waiting_questions)
+    questions = [each for each in await web.ledger.run(waiting_questions) if visitor.sees(each.room_id)]
     return [QuestionOut.of(question) for question in page.of(questions, lambda question: str(question.id))]
 
 
 @router.post("/api/question")
-async def answer_question(answer: AnswerIn, web: TheWeb) -> Done:
-    await web.ledger.run(answer_from_web, answer.request_id, answer.answer)
+@for_members
+async def answer_question(answer: AnswerIn, visitor: TheVisitor, web: TheWeb) -> Done:
+    await web.ledger.run(answer_from_web, answer.request_id, answer.answer, visitor)
     return Done()
 
 
 @router.get("/ws")
+@for_members
 async def describe_socket() -> Frames:
     """A WebSocket, which takes the page's cookie or `?token=`. The schema lists its frames."""
     raise HTTPException(426, "This is a WebSocket.")
 
 
 @router.websocket("/ws")
-async def socket(websocket: WebSocket, web: TheWeb) -> None:
-    await Socket(websocket, web, token_of(websocket, web)).serve()
+@for_members
+async def socket(websocket: WebSocket, visit: TheVisit, web: TheWeb) -> None:
+    await Socket(websocket, web, visit).serve()

@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Literal
 
 import msgspec
-from fastapi import APIRouter, Request
+from fastapi import APIRouter
 from pydantic import AliasChoices, ConfigDict, Field, RootModel
 from sse_starlette import EventSourceResponse, ServerSentEvent
 
@@ -15,9 +15,8 @@ from agw_actors.domain.errors import Refused
 from agw_actors.domain.stream import Ask, End, Outcome, Reasoning, Text, Tool
 from agw_actors.domain.team import AgentState
 from agw_actors.usecases.views import check_console_may_use
+from serve_app.door import TheVisit
 from serve_app.frames import ToolStep
-from serve_app.guard import token_of
-from serve_app.logins import is_valid
 from serve_app.routers.agents import get_agent
 from serve_app.routers.paging import Page
 from serve_app.schemas import Done, GuardianOut, Schema
@@ -149,7 +148,7 @@ async def reject(name: str, question_id: str, web: TheWeb) -> Done:
 
 
 @router.get("/events", response_class=EventSourceResponse, responses={200: {"model": SessionEvent}})
-async def events(name: str, request: Request, web: TheWeb) -> EventSourceResponse:
+async def events(name: str, visit: TheVisit, web: TheWeb) -> EventSourceResponse:
     """Server-sent events: `text`, `reasoning`, `tool`, `question` and `ended`, each with its `session_id`."""
     follower = uuid.uuid4().hex
     first = await web.console(name, "poll", follower)  # Once the response has begun, nothing is missed.
@@ -157,7 +156,7 @@ async def events(name: str, request: Request, web: TheWeb) -> EventSourceRespons
     async def stream(batch: list[ConsoleEvent]) -> AsyncIterator[ServerSentEvent]:
         yield ServerSentEvent(comment="connected")
         with suppress(Refused):  # The client connects again, and is then told why.
-            while is_valid(web.settings, token_of(request, web)):
+            while visit.is_valid:
                 for each in batch:
                     kind = _KINDS[type(each.event)]
                     fields = {"type": kind, "session_id": each.session_id, **msgspec.to_builtins(each.event)}

@@ -12,6 +12,7 @@ from agw_actors.settings.secrets import MASK
 from agw_actors.usecases.configuration import change_config
 from agw_actors.usecases.tasks import list_tasks
 from agw_actors.usecases.views import get_room
+from serve_app.door import TheVisitor, for_members
 from serve_app.schemas import Done, Schema, StatusOut
 from serve_app.web import TheWeb
 
@@ -42,8 +43,11 @@ async def health(web: TheWeb) -> Done:
 
 
 @router.get("/api/status")
-async def get_status(web: TheWeb) -> StatusOut:
-    return await web.status()
+@for_members
+async def get_status(visitor: TheVisitor, web: TheWeb) -> StatusOut:
+    """Members and tokens get the agents' names and states alone."""
+    status = await web.status()
+    return status if visitor.is_admin else status.for_members()
 
 
 @router.get("/api/dashboard")
@@ -63,6 +67,7 @@ async def get_dashboard(web: TheWeb) -> Dashboard:
 
 
 @router.get("/api/commands")
+@for_members
 async def list_commands(language: Language = "en") -> list[CommandOut]:
     return [CommandOut(usage=command.usage(language), help=command.help(language)) for command in COMMANDS]
 

@@ -9,6 +9,7 @@ from agw_actors.store.audit import audit_page
 from agw_actors.store.changes import files_of_turn
 from agw_actors.store.messages import NEWEST
 from agw_actors.usecases.changes import state_of_changes
+from serve_app.door import TheVisitor, for_members
 from serve_app.routers.paging import Limit, RowId
 from serve_app.schemas import FileChangeOut, Schema
 from serve_app.web import TheWeb
@@ -43,9 +44,12 @@ class AuditOut(Schema):
 
 
 @router.get("/turns/{turn_id}/changes")
-async def get_changes(turn_id: Annotated[int, Path(ge=0, le=NEWEST)], web: TheWeb) -> ChangesOut:
+@for_members
+async def get_changes(
+    turn_id: Annotated[int, Path(ge=0, le=NEWEST)], visitor: TheVisitor, web: TheWeb
+) -> ChangesOut:
     """The message `/undo <turn_id>` takes them back."""
-    state = await web.ledger.run(state_of_changes, turn_id)
+    state = await web.ledger.run(state_of_changes, turn_id, visitor)
     files = [
         FileDiff(path=file.change.path, kind=file.change.kind, outside=file.change.outside, diff=file.diff)
         for file in await web.ledger.read(files_of_turn, turn_id)

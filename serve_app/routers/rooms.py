@@ -2,6 +2,7 @@ from fastapi import APIRouter
 
 from agw_actors.store.messages import NEWEST, page_before
 from agw_actors.usecases import views
+from serve_app.door import TheVisitor, for_members
 from serve_app.routers.paging import Limit, Page, RowId
 from serve_app.schemas import MessageOut, RoomOut
 from serve_app.web import TheWeb
@@ -10,12 +11,14 @@ router = APIRouter(prefix="/api", tags=["rooms"])
 
 
 @router.get("/rooms")
-async def list_rooms(page: Page, web: TheWeb) -> list[RoomOut]:
-    rooms = await web.ledger.run(views.list_rooms)
+@for_members
+async def list_rooms(page: Page, visitor: TheVisitor, web: TheWeb) -> list[RoomOut]:
+    rooms = [room for room in await web.ledger.run(views.list_rooms) if visitor.sees(room.id)]
     return [RoomOut.model_validate(room) for room in page.of(rooms, lambda room: room.id)]
 
 
 @router.get("/tasks/{task_id}/messages")
+@for_members
 async def list_messages(
     task_id: str,
     web: TheWeb,

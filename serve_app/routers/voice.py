@@ -11,7 +11,7 @@ from agw_actors.runtime.voice import stream_from_voice
 from agw_actors.settings.voice import Asr, Rate, Tts, VoiceName
 from agw_actors.usecases.configuration import change_config
 from agw_actors.usecases.voice import Obstacle, Reason, voice_health
-from serve_app.guard import token_of
+from serve_app.door import TheVisit, TheVisitor, for_members
 from serve_app.schemas import Schema
 from serve_app.voice.dictation_socket import DictationSocket
 from serve_app.voice.frames import ClientFrame, DictationError, Words
@@ -57,18 +57,20 @@ class DictationFrames(Schema):
 
 
 @router.get("/api/voice/health")
-async def get_voice_health(web: TheWeb) -> VoiceHealthOut:
+@for_members
+async def get_voice_health(visitor: TheVisitor, web: TheWeb) -> VoiceHealthOut:
     """Starts nothing, and contacts nobody."""
     health = await web.ledger.run(voice_health)
     return VoiceHealthOut(
         enabled=health.settings.enabled,
-        model=str(health.model),
+        model=str(health.model) if visitor.is_admin else "",
         asr=Readiness.of(health.asr_obstacle),
         tts=Readiness.of(health.tts_obstacle),
     )
 
 
 @router.get("/api/voice/voices")
+@for_members
 async def list_voices() -> list[VoiceOut]:
     return VOICES
 
@@ -98,6 +100,7 @@ async def change_tts_settings(changes: dict[str, Any], web: TheWeb) -> Tts:
 
 
 @router.post("/api/voice/tts", response_class=StreamingResponse, responses={200: _MP3})
+@for_members
 async def speak(speech: SpeechIn, web: TheWeb) -> StreamingResponse:
     """Sends the text to Microsoft's speech service, and streams the MP3 that comes back."""
     if len(speech.text) > LONGEST_TEXT:
@@ -115,14 +118,16 @@ async def speak(speech: SpeechIn, web: TheWeb) -> StreamingResponse:
 
 
 @router.get("/ws/asr")
+@for_members
 async def describe_dictation() -> DictationFrames:
     """A WebSocket, which takes the page's cookie or `?token=`. The schema lists its JSON frames."""
     raise HTTPException(426, "This is a WebSocket.")
 
 
 @router.websocket("/ws/asr")
-async def dictate(websocket: WebSocket, web: TheWeb) -> None:
-    await DictationSocket(websocket, web, token_of(websocket, web)).serve()
+@for_members
+async def dictate(websocket: WebSocket, visit: TheVisit, web: TheWeb) -> None:
+    await DictationSocket(websocket, web, visit).serve()
 
 
 async def _rejoined(first: bytes, rest: AsyncGenerator[bytes, None]) -> AsyncIterator[bytes]:

@@ -14,7 +14,7 @@ from starlette.websockets import WebSocket, WebSocketDisconnect, WebSocketState
 from agw_actors.domain.errors import Invalid, Refused, TooLarge, describe_problems
 from agw_actors.runtime.voice import call_voice
 from agw_actors.usecases.voice import voice_health
-from serve_app.logins import is_valid
+from serve_app.visits import Visit
 from serve_app.voice.frames import CLIENT_FRAME, SAMPLE_RATE, AudioFormat, DictationError, Flush, Words
 from serve_app.web import Web
 
@@ -26,10 +26,10 @@ _REFUSED = 1008
 
 
 class DictationSocket:
-    def __init__(self, websocket: WebSocket, web: Web, token: str) -> None:
+    def __init__(self, websocket: WebSocket, web: Web, visit: Visit) -> None:
         self._websocket = websocket
         self._web = web
-        self._token = token
+        self._visit = visit
         self._sample_rate = SAMPLE_RATE
         self._received = 0
         self._unheard = bytearray()
@@ -78,7 +78,7 @@ class DictationSocket:
             raise Invalid(f"Nothing was sent for {_IDLE_SECONDS} s.") from None
         if received["type"] == "websocket.disconnect":
             raise WebSocketDisconnect
-        if not is_valid(self._web.settings, self._token):
+        if not self._visit.is_valid:
             raise Refused("The login has ended.")
         if isinstance(pcm := received.get("bytes"), bytes):
             return pcm

@@ -48,6 +48,7 @@ _HANDLERS: dict[str, Callable[[Call], None]] = {
     "budget": spending.budget,
     "schedule": schedules.schedule,
     "quiet": access.quiet,
+    "web": access.web,
     "pair": access.pair,
     "allow": access.allow,
     "disallow": access.disallow,

@@ -52,7 +52,7 @@ class Call:
         """This room and chat, and the tasks that the sender may follow."""
         asker = self.request.asker
         rooms = {self.room.id, *(task.id for task in tasks_for(self.tx, asker))}
-        return rooms | {room_id_of(asker.chat)} if asker.chat else rooms
+        return rooms | {room_id_of(asker.home)} if asker.home else rooms
 
     def task(self) -> Task:
         if (task := self.tx.store.tasks.get(self.room.id)) is None:

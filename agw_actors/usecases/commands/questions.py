@@ -64,10 +64,15 @@ def _answer(call: Call, chosen: list[Question], *, granted: bool, text: str, for
             tx, tx.room(question.room_id), request.asker, f"/{call.command.name} {call.argument}", heard=False
         )
     answer_question(tx, request, question, granted=granted, answer=text, for_task=for_task)
-    if question.ask.kind == "question" or (request is not call.request and request.asker.chat is None):
+    is_out_of_sight = request is not call.request and (request.asker.chat is None or question.asker.is_token)
+    if question.ask.kind == "question" or is_out_of_sight:
         call.reply(texts.PASSED_ON, agent=question.agent)
 
 
 def _within_reach(call: Call) -> list[Question]:
     rooms = call.rooms_within_reach()
-    return [question for question in waiting_questions(call.tx) if question.room_id in rooms]
+    return [
+        question
+        for question in waiting_questions(call.tx)
+        if question.room_id in rooms or (call.by_owner and question.asker.is_token)
+    ]

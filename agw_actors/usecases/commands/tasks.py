@@ -37,7 +37,7 @@ def list_(call: Call) -> None:
         lines.insert(0, texts.OLDER_TASKS(call.language, count=len(views) - _MOST_LISTED))
     call.say("\n".join(lines) or texts.NO_TASKS(call.language))
     if call.request.asker.chat is None:
-        call.tx.emit(WEB, TasksListed(views))
+        call.tx.emit(WEB, TasksListed(tasks.list_tasks(call.tx)))
 
 
 def switch(call: Call) -> None:
@@ -79,8 +79,7 @@ def resume(call: Call) -> None:
 
 def delete(call: Call) -> None:
     task = _named(call)
-    if not call.tx.may_act_for(call.request.asker, task.creator):
-        raise texts.NOT_YOUR_TASK.refusal()
+    tasks.check_is_theirs(call.tx, call.request.asker, task.id, texts.NOT_YOUR_TASK)
     days = call.tx.gateway.config.retention.deleted_task_days
     call.reply(texts.TASK_DELETED, name=call.tx.room(task.id).name, days=days)
     tasks.delete_task(call.tx, task.id)
@@ -88,8 +87,7 @@ def delete(call: Call) -> None:
 
 def restore(call: Call) -> None:
     task = _named(call, deleted=True)
-    if not call.tx.may_act_for(call.request.asker, task.creator):
-        raise texts.NOT_YOURS_TO_RESTORE.refusal()
+    tasks.check_is_theirs(call.tx, call.request.asker, task.id, texts.NOT_YOURS_TO_RESTORE)
     call.reply(texts.TASK_RESTORED, name=tasks.restore_task(call.tx, task.id).name)
 
 
@@ -100,7 +98,7 @@ def _named(call: Call, wanted: str | None = None, *, deleted: bool = False) -> T
     spellings = {typed.lower(), typed.lower().strip("\"'“”「」《》*")}
     within_reach = tasks.tasks_for(tx, asker, deleted=deleted)
     found = [task for task in within_reach if spellings & {task.id, tx.store.rooms[task.id].name.lower()}]
-    found = [task for task in found if is_of_chat(task, asker.chat)] or found
+    found = [task for task in found if is_of_chat(task, asker.home)] or found
     if not found:
         raise texts.UNKNOWN_TASK.refusal(name=typed[:100]) if call.argument else call.usage()
     if len(found) > 1:
