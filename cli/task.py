@@ -20,12 +20,13 @@ Name = Annotated[str, typer.Argument(help="The task's name or id.")]
 def add(
     name: Annotated[str, typer.Argument(help="The task's name.")],
     goal: Annotated[str, typer.Option(help="The master starts on it at once.")] = "",
+    confirm: Annotated[bool, typer.Option("--confirm", help="Hold each plan for a yes.")] = False,
     as_json: JsonOption = False,
     home: HomeOption = DEFAULT_HOME,
 ) -> None:
     """Create a task. `agw chat --room NAME` talks in it."""
     with open_api(home) as api:
-        created = api("POST", "tasks", body={"name": name, "goal": goal})
+        created = api("POST", "tasks", body={"name": name, "goal": goal, "confirm": confirm})
     if as_json:
         print_json(created)
     else:
@@ -61,7 +62,34 @@ def board(name: Name, as_json: JsonOption = False, home: HomeOption = DEFAULT_HO
     elif not cards:
         print("No cards yet.")
     else:
-        print_table([("CARD", "AGENT", "STATE", "AFTER", "BRIEF"), *map(_row_of, cards)])
+        _print_cards(cards)
+
+
+@task.command(epilog='Example: agw task plan "Release notes" --revise "Leave the screenshots out"')
+def plan(
+    name: Name,
+    start: Annotated[bool, typer.Option("--start", help="Open its cards.")] = False,
+    revise: Annotated[str | None, typer.Option(help="Send it back, saying what to change.")] = None,
+    as_json: JsonOption = False,
+    home: HomeOption = DEFAULT_HOME,
+) -> None:
+    """Show the plan that waits for a yes, start it, or send it back."""
+    if start and revise is not None:
+        raise typer.BadParameter("give --start or --revise, not both")
+    with open_api(home) as api:
+        route = ("tasks", _id_of(api, name), "plan")
+        if start:
+            reply, told = api("POST", *route, "start"), "The plan has started."
+        elif revise is not None:
+            reply, told = api("POST", *route, "revise", body={"text": revise}), "The master has it back."
+        else:
+            reply, told = api("GET", *route), "No plan waits for a yes."
+    if as_json:
+        print_json(reply)
+    elif reply.get("cards"):
+        _print_cards([card | {"state": "planned"} for card in reply["cards"]])
+    else:
+        print(told)
 
 
 @task.command("set", epilog='Example: agw task set "Release notes" --pause')
@@ -71,18 +99,23 @@ def set_(
     pause: Annotated[
         bool | None, typer.Option("--pause/--resume", help="Start no more cards, or go on.")
     ] = None,
+    confirm: Annotated[
+        bool | None, typer.Option("--confirm/--no-confirm", help="Hold each plan for a yes, or not.")
+    ] = None,
     home: HomeOption = DEFAULT_HOME,
 ) -> None:
-    """Rename, pause or resume a task."""
-    if new_name is None and pause is None:
-        raise typer.BadParameter("give --name, --pause or --resume")
+    """Rename, pause or resume a task, or have it hold its plans."""
+    if new_name is None and pause is None and confirm is None:
+        raise typer.BadParameter("give --name, --pause, --resume, --confirm or --no-confirm")
     with open_api(home) as api:
         task_id = _id_of(api, name)
         if new_name is not None:
-            changed = api("PUT", "tasks", task_id, body={"name": new_name})
+            api("PUT", "tasks", task_id, body={"name": new_name})
+        if confirm is not None:
+            api("PUT", "tasks", task_id, "plan", body={"confirm": confirm})
         if pause is not None:
-            changed = api("POST", "tasks", task_id, "pause" if pause else "resume")
-    _print_tasks([changed])
+            api("POST", "tasks", task_id, "pause" if pause else "resume")
+        _print_tasks([task for task in api("GET", "tasks") if task["id"] == task_id])
 
 
 @task.command()
@@ -114,18 +147,23 @@ def _id_of(api: Api, name: str, *, deleted: bool = False) -> str:
 
 def _print_tasks(tasks: list[dict[str, Any]]) -> None:
     if tasks:
-        print_table(
-            [("TASK", "STATUS", "ID"), *((task["name"], task["status"], task["id"]) for task in tasks)]
-        )
+        has_branches = any(task.get("branch") for task in tasks)
+        columns = ["name", "status", "id"] + ["branch"] * has_branches
+        titles = ("TASK", *map(str.upper, columns[1:]))
+        print_table([titles, *(tuple(task[column] or "" for column in columns) for task in tasks)])
     else:
         print("No tasks.")
+
+
+def _print_cards(cards: list[dict[str, Any]]) -> None:
+    print_table([("CARD", "AGENT", "STATE", "AFTER", "BRIEF"), *map(_row_of, cards)])
 
 
 def _row_of(card: dict[str, Any]) -> tuple[str, ...]:
     return (
         f"#{card['id']}",
         card["agent"],
-        card["state"],
+        card["state"] + ", out of date" * card.get("outdated", False),
         ", ".join(f"#{n}" for n in card["depends_on"]),
         shortened(card["brief"]),
     )

@@ -28,6 +28,7 @@ TRANSITIONS: dict[Move, tuple[tuple[CardState, ...], CardState]] = {
     "replace": (("pending", "ready", "running", "completed", "failed", "cancelled"), "cancelled"),
 }
 UNSTARTED = ("pending", "ready", "failed")
+STARTED = ("running", "completed")
 UNFINISHED = TRANSITIONS["cancel"][0]
 
 
@@ -46,6 +47,7 @@ class Card(Struct, frozen=True, kw_only=True):
     state: CardState = "pending"
     turn_id: int | None = None
     parked: bool = False
+    outdated: bool = False  # Work that it builds on has been replaced since it started.
     result: str | None = None  # The answer, or why it failed.
     files: tuple[Attachment, ...] = ()
 
@@ -67,7 +69,8 @@ def can(card: Card, move: Move) -> bool:
 def moved(card: Card, move: Move, **fields: Any) -> Card:
     if not can(card, move):
         raise ValueError(f"Card #{card.number} is {card.state}, so it cannot {move}.")
-    return replace(card, state=TRANSITIONS[move][1], **{"parked": False, **fields})
+    fields = {"parked": False, "outdated": card.outdated and move == "complete", **fields}
+    return replace(card, state=TRANSITIONS[move][1], **fields)
 
 
 def due_moves(board: Board) -> list[tuple[Card, Move]]:
@@ -106,11 +109,11 @@ def is_at_rest(board: Board) -> bool:
     return not any(card.state in ("ready", "running") for card in board)
 
 
-def dependants(board: Board, numbers: Iterable[int]) -> list[Card]:
-    """The cards that have not started and wait for these, directly or not."""
+def dependants(board: Board, numbers: Iterable[int], states: Collection[str] = UNSTARTED) -> list[Card]:
+    """The cards in those states that depend on these, directly or not."""
     waiting_for: dict[int, list[Card]] = {}
     for card in board:
-        for number in card.depends_on if card.state in UNSTARTED else ():
+        for number in card.depends_on if card.state in states else ():
             waiting_for.setdefault(number, []).append(card)
     found: dict[int, Card] = {}
     todo = list(numbers)
@@ -145,9 +148,14 @@ def following_replacements(board: Board, card: Card) -> Card:
 
 
 def with_cards(board: Board, added: Sequence[Card]) -> list[Card]:
-    """A card that replaces another cancels it, waits for what it waited for, and gets its dependants."""
+    """A card that replaces another cancels it, waits for what it waited for, and gets its dependants.
+
+    Those of them that have started keep their results, and are out of date.
+    """
     replaced = replaced_numbers(added)
-    result = [moved(card, "replace") if card.number in replaced else card for card in board]
+    outdated = {card.number for card in dependants(board, replaced, STARTED)}
+    result = [replace(card, outdated=True) if card.number in outdated else card for card in board]
+    result = [moved(card, "replace") if card.number in replaced else card for card in result]
     result += [_with_inherited_order(board, card) for card in added]
     return [following_replacements(result, card) if card.state in UNSTARTED else card for card in result]
 

@@ -6,6 +6,10 @@ from agw_actors.domain.board import Board, Card, replaced_numbers
 from agw_actors.domain.tasks import Task
 
 _HEADLINE = 100
+_OUTDATED = (
+    "A card that is out of date was built on work that has been replaced since. "
+    "Have it redone, or say why its result still holds."
+)
 
 
 def headline(brief: str) -> str:
@@ -47,6 +51,8 @@ def review_prompt(task: Task, board: Board, characters: int) -> str:
             "(replaces #N) to redo or reassign a card. Otherwise write the final summary for the person who "
             "asked, with no @ before any name."
         )
+    if any(card.outdated for card in board):
+        closing += f" {_OUTDATED}"
     goal = _goal(task)
     results = _results(under_review(task, board), characters)
     return "\n\n".join([opening, *goal, board_state(task, board), *results, closing])
@@ -60,6 +66,8 @@ def board_state(task: Task, board: Board) -> str:
         if card.number not in replaced
     ]
     title = "[The board is paused]" if task.status == "paused" else "[The board]"
+    if task.plan:
+        lines.append("Your last plan waits for a person's yes. A new plan takes the place of all of it.")
     return "\n".join([title, *lines, f"The next card that you open is #{len(board) + 1}."])
 
 
@@ -70,6 +78,8 @@ def _goal(task: Task) -> list[str]:
 def _state_of(card: Card) -> str:
     if card.state == "pending" and card.depends_on:
         return f"waiting for {', '.join(f'#{number}' for number in card.depends_on)}"
+    if card.outdated:
+        return f"{card.state}, but out of date"
     return "cancelled by a person" if card.state == "cancelled" else card.state
 
 

@@ -34,6 +34,11 @@ This room is a task, and you run its board. Split the goal into cards, one list 
 - Cards are numbered in the order written. To redo or reassign one, add (replaces #3) to a new card.
 - When nothing more can run, you get the results. Open more cards, or write the summary with no @ in it."""
 _SENDING_FILES = "To send a file from your workspace, link to it in your answer: [name](attach:path)."
+_NO_RULES = "This room has no rules now. Any earlier ones no longer hold."
+_IN_A_WORKTREE = (
+    "Your workspace is a git worktree on the branch {branch}, which this task's agents share. "
+    "Stay in that folder and on that branch, and commit what you change."
+)
 _WORKING_ON_CARDS = (
     "This room is a task. When you are given a card, your answer is its result, so make it complete. "
     "If you cannot do it, start your answer with FAILED: and say why. "
@@ -43,9 +48,16 @@ _WORKING_ON_CARDS = (
 
 @lru_cache(maxsize=256)
 def briefing_for(
-    roster: Roster, name: str, *, in_task: bool, offline: frozenset[str], sends_files: bool
+    roster: Roster,
+    name: str,
+    *,
+    in_task: bool,
+    offline: frozenset[str],
+    sends_files: bool,
+    rules: str | None,
+    branch: str | None,
 ) -> Briefing:
-    """Only the master of a task is told who is `offline`."""
+    """Only the master of a task is told who is `offline`. `rules` is None if the room never had any."""
     agent = roster.agents[name]
     runs_board = in_task and agent.is_master
     parts = [f"You are {name}, an agent in a group chat with people and other agents. {agent.description}"]
@@ -53,12 +65,16 @@ def briefing_for(
         parts.append("You are the master: messages that name nobody come to you.")
     if agent.instructions:
         parts.append(f"Your instructions:\n{agent.instructions}")
+    if rules is not None:
+        parts.append(f"This room's rules, in place of any earlier ones:\n{rules}" if rules else _NO_RULES)
     if others := [other for other in roster.enabled if other is not agent]:
         states = {
             other.name: "offline" if other.name in offline else "online" for other in others if runs_board
         }
         lines = "\n".join(_introduce(other, states.get(other.name)) for other in others)
         parts += [f"The other agents:\n{lines}", _RUNNING_A_BOARD if runs_board else _MENTIONS]
+    if branch:
+        parts.append(_IN_A_WORKTREE.format(branch=branch))
     if sends_files:
         parts.append(_SENDING_FILES)
     if in_task and not runs_board:

@@ -6,6 +6,7 @@ from agw_actors.domain import texts
 from agw_actors.domain.language import Language
 from agw_actors.domain.messages import Button
 from agw_actors.domain.questions import Question
+from agw_actors.domain.tasks import Plan
 from agw_actors.domain.turns import Turn
 
 _MOST_OPTIONS = 8
@@ -14,7 +15,7 @@ _LONGEST_LABEL = 40
 
 class Action(Struct, frozen=True):
     verb: str
-    subject: str = ""  # From `reference_to`.
+    subject: str = ""  # From `reference_to`, or a task's id.
     option: str = ""
 
     @classmethod
@@ -33,6 +34,13 @@ def stop_button(language: Language, turn: Turn) -> Button:
 
 def allow_button(language: Language) -> Button:
     return Button(texts.ALLOW_BUTTON(language), f"allow {language}", "primary")
+
+
+def plan_buttons(language: Language, task_id: str, plan: Plan) -> tuple[Button, ...]:
+    return (
+        Button(texts.START_BUTTON(language), f"start {task_id} {plan.id}", "primary"),
+        Button(texts.REVISE_BUTTON(language), f"revise {task_id} {plan.id}"),
+    )
 
 
 def question_buttons(language: Language, question: Question) -> tuple[Button, ...]:

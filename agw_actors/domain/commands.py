@@ -36,9 +36,9 @@ _CHAT_COMMANDS = (
     (
         "createtask",
         "新建任务",
-        _TASK,
-        "starts a task; further lines are its goal",
-        "新建任务，后续各行是它的目标",
+        Phrase("<name> [--confirm]", "<名称> [--确认]"),
+        "starts a task; further lines are its goal; `--confirm` holds each plan for a yes",
+        "新建任务，后续各行是它的目标；带 `--确认` 则每份计划都先等你确认",
     ),
     ("tasks", "任务列表", _NOTHING, "lists tasks", "列出任务"),
     (
@@ -76,7 +76,7 @@ _CHAT_COMMANDS = (
     ("disallow", "禁止", _ANY_AGENT, "takes that back", "收回上述许可"),
 )
 _CARD_ARGUMENTS = Phrase(
-    "<n> [cancel|retry|reassign <agent>|edit <brief>]", "<编号> [取消|重试|改派 <成员>|修改 <内容>]"
+    "<n> [cancel|retry|redo|reassign <agent>|edit <brief>]", "<编号> [取消|重试|重做|改派 <成员>|修改 <内容>]"
 )
 _ROOM_COMMANDS = (
     ("status", "状态", _NOTHING, "shows uptime, channels and turns", "查看运行时间、渠道和队列"),
@@ -89,6 +89,13 @@ _ROOM_COMMANDS = (
         "停止该成员在这里的工作及其委派的工作",
     ),
     ("cancelAll", "取消全部", _NOTHING, "stops all work here", "停止这里的全部工作"),
+    (
+        "steer",
+        "补充",
+        Phrase("<agent> <text>", "<成员> <内容>"),
+        "stops an agent's turn, which goes on with your correction",
+        "打断成员正在做的工作，让它按你的补充继续",
+    ),
     (
         "answer",
         "回答",
@@ -107,6 +114,21 @@ _ROOM_COMMANDS = (
     ("undo", "撤销", _ANY_TURN, "restores the files that a request changed", "恢复一条请求改动的文件"),
     ("redo", "重做", _ANY_TURN, "reverses an undo", "取消上一次撤销"),
     ("new", "新会话", _ANY_AGENT, "starts fresh sessions here", "在这里开始新的会话"),
+    (
+        "rules",
+        "规则",
+        Phrase("[<text>|clear]", "[<内容>|清除]"),
+        "shows or sets this room's standing instructions",
+        "查看或设置这个房间长期有效的规则",
+    ),
+    ("startplan", "开始计划", _NOTHING, "starts the plan that waits for a yes", "开始执行等待确认的计划"),
+    (
+        "revise",
+        "修改计划",
+        Phrase("<text>", "<意见>"),
+        "sends that plan back to the master",
+        "把这份计划退回主控修改",
+    ),
     ("board", "看板", _NOTHING, "shows the task's board", "查看任务的看板"),
     (
         "card",

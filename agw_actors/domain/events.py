@@ -44,6 +44,12 @@ class TurnEvent(Struct, frozen=True, kw_only=True):
     outcome: Outcome | None = None
 
 
+class QueueMoved(Struct, frozen=True):
+    """The turns that now wait for one agent, in their order."""
+
+    turn_ids: tuple[int, ...]
+
+
 class MessageChanged(Struct, frozen=True):
     """A stored message was recalled."""
 
@@ -101,6 +107,7 @@ class Assignment(Struct, frozen=True, kw_only=True):
     prompt: Prompt
     attachments: tuple[Attachment, ...]
     watchers: tuple[str, ...]  # The topics that get its previews.
+    branch: str | None = None  # If it is to run in its task's worktree.
     snapshot: Snapshot | None = None  # From before this attempt, if an earlier process took one.
 
 
@@ -144,6 +151,7 @@ Event = (
     | Message
     | MessageChanged
     | TurnEvent
+    | QueueMoved
     | RequestEnded
     | RoomChanged
     | TaskChanged

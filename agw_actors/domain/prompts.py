@@ -18,6 +18,10 @@ _INTERRUPTED = (
     "[Your last attempt at the message below was interrupted. "
     "Check what is done already before you do anything again.]"
 )
+_CORRECTED = (
+    "[The message for you corrects this work of yours. If you had begun it, you were stopped. "
+    "Check what is done already, and finish it as corrected.]"
+)
 
 
 class Utterance(Struct, frozen=True):
@@ -62,6 +66,11 @@ def prompt_text(unseen: Sequence[Message], asked: str, *, interrupted: bool, pre
     if parts:
         parts.append(FOR_YOU)
     return "\n".join([*parts, asked])
+
+
+def under_correction(asked: str) -> str:
+    """It is told again, since the backend may have been stopped before it had it."""
+    return f"{_CORRECTED}\n{asked}"
 
 
 def is_own(message: Message, agent: str) -> bool:

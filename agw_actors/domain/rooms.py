@@ -5,12 +5,20 @@ from typing import Literal
 
 from msgspec import Struct
 
+from agw_actors.domain.access import Asker
 from agw_actors.domain.language import Language
 from agw_actors.domain.messages import Chat
 
 DEFAULT_ROOM = "default"
 
 RoomKind = Literal["default", "chat", "topic", "task"]
+
+
+class Rules(Struct, frozen=True):
+    """A room's standing instructions. Once cleared they have no text, and sessions are told so."""
+
+    text: str
+    author: Asker
 
 
 class Room(Struct, frozen=True, kw_only=True):
@@ -23,6 +31,7 @@ class Room(Struct, frozen=True, kw_only=True):
     created_at: float
     chat: Chat | None = None
     quiet: bool = False  # A topic follows its chat's.
+    rules: Rules | None = None
     deleted_at: float | None = None
 
 

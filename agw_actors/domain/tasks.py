@@ -6,8 +6,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from agw_actors.domain.access import Asker, is_same_chat
-from agw_actors.domain.messages import Attachment, Chat, Person
+from agw_actors.domain.board import NewCard
+from agw_actors.domain.messages import Attachment, Chat, Person, Post
 from agw_actors.domain.rooms import room_id_of
+from agw_actors.domain.worktrees import Worktree
 
 RequestEnd = Literal["completed", "failed", "cancelled", "paused"]
 TaskStatus = Literal["idle", "running", "paused", "done"]
@@ -20,6 +22,24 @@ class Wish(Struct, frozen=True):
     asker: Asker
     text: str
     files: tuple[Attachment, ...] = ()
+
+
+class Plan(Struct, frozen=True):
+    """Cards that the master wants to open, while they wait for a person's yes."""
+
+    id: int  # The master's message.
+    asker: Asker  # Whose rights they will have.
+    first_number: int  # They refer to each other by the numbers from here on.
+    cards: tuple[NewCard, ...]
+    posts: tuple[Post, ...] = ()  # Those whose buttons can still be pressed.
+
+    def cards_from(self, first_number: int) -> list[NewCard]:
+        """People may have added cards meanwhile, which took its numbers."""
+
+        def moved(number: int) -> int:
+            return number if number < self.first_number else number - self.first_number + first_number
+
+        return [replace(card, depends_on=tuple(map(moved, card.depends_on))) for card in self.cards]
 
 
 class Task(Struct, frozen=True, kw_only=True):
@@ -37,12 +57,18 @@ class Task(Struct, frozen=True, kw_only=True):
     review: Literal["none", "due", "under_way"] = "none"
     plan_error: str | None = None  # What the master must be told about its last plan.
     summary_id: int | None = None
+    confirm: bool = False  # Each plan is held for a person's yes.
+    plan: Plan | None = None  # The one that is held.
+    branch: str | None = None  # Named when an agent first needs it, and kept if the task is renamed.
+    worktrees: tuple[Worktree, ...] = ()  # One for each repository.
 
 
 class TaskView(Struct, frozen=True):
     id: str
     name: str
     status: TaskStatus
+    confirm: bool = False
+    branch: str | None = None
 
 
 class Follower(Struct, frozen=True):

@@ -72,7 +72,12 @@ TURN_LIMIT = Phrase(
 
 # Mailboxes
 QUEUED = Phrase(
-    "{agent} is busy. You are number {place} in the queue.", "{agent} 正忙，你排在第 {place} 位。"
+    "{agent} is busy (`/steer {agent} <text>` corrects its work here). You are number {place} in the queue.",
+    "{agent} 正忙（`/补充 {agent} <内容>` 可纠正它在这里的工作），你排在第 {place} 位。",
+)
+DRAINING = Phrase(
+    "AGW is about to restart. Your message is kept, and {agent} will answer it afterwards.",
+    "AGW 即将重启。消息已保留，{agent} 会在重启后回答。",
 )
 QUEUE_FULL = Phrase(
     "{agent} has {limit} turns waiting and takes no more. Try again later.",
@@ -249,6 +254,8 @@ NOT_RESTORED = Phrase(
 STOP_BUTTON = Phrase("Stop", "停止")
 APPROVE_BUTTON = Phrase("Approve", "批准")
 APPROVE_FOR_TASK_BUTTON = Phrase("Allow for this task", "本任务内允许")
+START_BUTTON = Phrase("Start", "开始")
+REVISE_BUTTON = Phrase("Revise", "修改")
 DENY_BUTTON = Phrase("Deny", "拒绝")
 ALLOW_BUTTON = Phrase("Allow everyone here", "向本群所有人开放")
 CLICK_DONE = Phrase("Done.", "已完成。")
@@ -356,6 +363,40 @@ NOTHING_TO_STOP = Phrase("There is nothing to stop.", "没有需要停止的工�
 NOT_YOURS_TO_STOP = Phrase(
     "Only an owner can stop other people's requests.", "只有所有者可以停止别人的请求。"
 )
+STEERED = Phrase(
+    "{agent} is stopped, and goes on with your correction.", "已打断 {agent}，它会按你的补充继续。"
+)
+STEERED_AHEAD = Phrase(
+    "{agent} will get your correction together with the work that it is about.",
+    "{agent} 开始这项工作时会一并收到你的补充。",
+)
+NOTHING_TO_STEER = Phrase(
+    "{agent} is not at work here, so it gets this as a new message.",
+    "{agent} 在这里没有进行中的工作，这条补充会作为新消息发给它。",
+)
+NOT_YOURS_TO_STEER = Phrase(
+    "Only an owner can correct other people's requests.", "只有所有者可以纠正别人的请求。"
+)
+RULES = Phrase(
+    "This room's rules, set by {person}:\n\n{rules}", "这个房间的规则（由 {person} 设置）：\n\n{rules}"
+)
+NO_RULES = Phrase(
+    "This room has no rules. `/rules <text>` sets them.", "这个房间还没有规则。可用 `/规则 <内容>` 设置。"
+)
+RULES_SET = Phrase(
+    "{person} set this room's rules. Agents follow them from their next turn.",
+    "{person} 设置了这个房间的规则，成员从下一轮起遵守。",
+)
+RULES_NOT_FOR = Phrase(
+    "These agents do not serve {person}, and are not told them: {agents}.",
+    "这些成员不为 {person} 服务，因此不会收到：{agents}。",
+)
+RULES_CLEARED = Phrase("{person} cleared this room's rules.", "{person} 清除了这个房间的规则。")
+RULES_TOO_LONG = Phrase("Rules may have {limit:,} characters at most.", "规则最多 {limit:,} 个字符。")
+NOT_YOUR_RULES = Phrase(
+    "{person} set these rules. Only they or an owner can change them.",
+    "这些规则由 {person} 设置，只有本人或所有者可以修改。",
+)
 NEW_SESSIONS = Phrase("Starting afresh here: {agents}.", "已在这里开始新会话：{agents}。")
 QUIET_ON = Phrase("Quiet is on: agents answer only when addressed.", "安静模式已开启：成员只在被点名时回答。")
 QUIET_OFF = Phrase(
@@ -432,8 +473,9 @@ AMBIGUOUS_TASK = Phrase(
 )
 TASK_NAME_TAKEN = Phrase("There is already a task called {name}.", "已经有叫「{name}」的任务了。")
 BAD_TASK_NAME = Phrase(
-    "A task's name has 1 to {limit} characters, and takes no flags. Its goal goes on a new line.",
-    "任务名称为 1 到 {limit} 个字符，且不能带参数。目标请写在下一行。",
+    "A task's name has 1 to {limit} characters, and the only flag is `--confirm`. "
+    "Its goal goes on a new line.",
+    "任务名称为 1 到 {limit} 个字符，参数只有 `--确认`。目标请写在下一行。",
 )
 NOT_YOUR_JOB = Phrase(
     "Only an owner, its creator or whoever set it going can pause or resume a task.",
@@ -447,6 +489,42 @@ TASK_STATES = {
     "done": Phrase("done", "已完成"),
 }
 
+# Plans that wait for a yes
+CONFIRMS = {
+    True: Phrase("Each plan of this task waits for a yes.", "这个任务的每份计划都会先等待确认。"),
+    False: Phrase("This task's next plans start without asking.", "这个任务之后的计划会直接执行。"),
+}
+PLAN_HELD = Phrase(
+    "This plan waits for your yes:\n\n{cards}\n\nSend `/startplan`, or `/revise <what to change>`.",
+    "这份计划在等你确认：\n\n{cards}\n\n请发送 `/开始计划`，或 `/修改计划 <意见>`。",
+)
+PLAN_WAITS = Phrase(
+    "A plan waits for `/startplan` or `/revise`.", "有一份计划在等待 `/开始计划` 或 `/修改计划`。"
+)
+PLAN_STARTED = Phrase("✅ {person} started the plan.", "✅ {person} 已确认，计划开始执行。")
+PLAN_SENT_BACK = Phrase("✏️ {person} sent the plan back.", "✏️ {person} 已把计划退回修改。")
+HOW_TO_REVISE = Phrase(
+    "Send `/revise`, followed by what should change.", "请发送 `/修改计划`，后面写上要改什么。"
+)
+NO_PLAN = Phrase("No plan waits for a yes here.", "这里没有等待确认的计划。")
+OTHER_PLAN = Phrase("Another plan has taken that one's place.", "那份计划已被新的计划取代。")
+NOT_YOUR_PLAN = Phrase(
+    "Only an owner, the task's creator or whoever set it going can decide on its plans.",
+    "只有所有者、任务的创建者或发起人可以确认计划。",
+)
+
+# Worktrees
+BRANCH = Phrase("Branch: {branch}", "分支：{branch}")
+WORKTREE_MADE = Phrase(
+    "This task works on the branch {branch}, in {path}.", "这个任务使用分支 {branch}，位于 {path}。"
+)
+WORK_IS_ON = Phrase("Its work is on the branch {branch}.", "它的成果在分支 {branch} 上。")
+UNCOMMITTED = Phrase("Files not committed in {path}: {count:,}.", "{path} 里有 {count:,} 个文件尚未提交。")
+WORKTREES_STAY = Phrase(
+    "Its branch {branch} and its files in {paths} are left as they are.",
+    "它的分支 {branch} 和 {paths} 里的文件会原样保留。",
+)
+
 # Boards
 BOARD_TITLE = Phrase(
     "**Board: {name}** · {status} · {completed}/{cards}", "**看板：{name}** · {status} · {completed}/{cards}"
@@ -455,6 +533,11 @@ NO_CARDS = Phrase("No cards yet.", "还没有卡片。")
 MORE_CARDS = Phrase("- and {count} more", "- 另有 {count} 张")
 AFTER = Phrase("after {cards}", "依赖 {cards}")
 REPLACES = Phrase("replaces {card}", "替换 {card}")
+OUTDATED = Phrase("⚠️ out of date", "⚠️ 已过时")
+OUTDATED_CARDS = Phrase(
+    "Out of date, since what they build on was redone: {cards}.",
+    "这些卡片依赖的工作已重做，结果已过时：{cards}。",
+)
 CARD_STATES = {
     "pending": Phrase("⏳ pending", "⏳ 等待中"),
     "ready": Phrase("▶ ready", "▶ 待处理"),

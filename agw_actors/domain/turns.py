@@ -9,6 +9,7 @@ from agw_actors.domain.access import Asker
 
 # queued -> running -> completed | failed, or back to queued if the backend was down or interrupted.
 # A running turn that is cancelled is `stopping`, and keeps its slot, until the backend has been told.
+# One that was stopped to be corrected then goes back to queued.
 TurnState = Literal["queued", "running", "stopping", "completed", "failed", "cancelled"]
 
 Purpose = Literal["talk", "resume", "card", "review"]  # `resume` is talk that was parked.
@@ -30,6 +31,8 @@ class Turn(Struct, frozen=True, kw_only=True):
     takes_up: int | None = None  # The parked question whose late answer it is told.
     was_parked: bool = False
     news: tuple[str, ...] = ()  # Taken over from its binding when it starts.
+    corrections: tuple[int, ...] = ()  # The `/steer` messages about it.
+    goes_on: bool = False  # It is stopping only to take a correction.
     state: TurnState = "queued"
     attempt: int = 0
     attempt_key: str | None = None
@@ -57,6 +60,10 @@ class Turn(Struct, frozen=True, kw_only=True):
         return self.ended_at is None
 
     @property
+    def is_cancelled(self) -> bool:
+        return self.state == "stopping" and not self.goes_on
+
+    @property
     def counts(self) -> bool:
         """One that was withdrawn before it started does not."""
         return self.attempt > 0 or self.state != "cancelled"
@@ -76,9 +83,14 @@ def startable(mailbox: Collection[Turn], max_parallel: int, now: float) -> list[
     return starting
 
 
-def place_in_queue(mailbox: Collection[Turn], turn: Turn) -> int:
-    """1 for the turn that has waited longest."""
-    return sum(other.state == "queued" and not other.held_by and other.id <= turn.id for other in mailbox)
+def queue_of(mailbox: Iterable[Turn]) -> tuple[int, ...]:
+    """The ids of the turns that wait, oldest first. Those that a budget holds are in nobody's way."""
+    waiting = [turn for turn in mailbox if turn.state == "queued"]
+    return tuple(turn.id for turn in sorted(waiting, key=lambda turn: turn.held_by is not None))
+
+
+def place_in_queue(mailbox: Iterable[Turn], turn: Turn) -> int:
+    return queue_of(mailbox).index(turn.id) + 1
 
 
 def running_and_queued(turns: Iterable[Turn]) -> tuple[int, int]:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from agw_actors.domain import texts
 from agw_actors.domain.changes import Restore, Snapshot
 from agw_actors.domain.errors import Superseded
-from agw_actors.domain.events import BOARD, WEB, AgentConfigured, Assignment, BoardDue, Decision, StopTurn
+from agw_actors.domain.events import BOARD, AgentConfigured, Assignment, BoardDue, Decision, StopTurn
 from agw_actors.domain.messages import Attachment, storable
 from agw_actors.domain.reviews import UNREADABLE, Review
 from agw_actors.domain.stream import Ask, End
@@ -162,7 +162,9 @@ def finish_turn(tx: Transaction, claim: Claim, result: Result) -> None:
     measures: dict[str, Any] = {"first_token_at": result.first_token_at}
     charge(tx, turn, end.usage)
     cause = _why_failed(tx, request, result)
-    if turn.state == "stopping":
+    if turn.goes_on:
+        mailboxes.requeue(tx, turn, goes_on=False)
+    elif turn.state == "stopping":
         mailboxes.end_turn(tx, turn, "cancelled", **measures)
     elif cause is None:
         has_answer = result.files or not is_no_reply(end.text)
@@ -193,10 +195,9 @@ def retry_turn(tx: Transaction, claim: Claim, setback: Setback) -> None:
         return
     close_questions_of(tx, turn, for_good=False, why="interrupted")
     blocked_since = turn.blocked_since if setback.kind == "unreachable" else None
-    tx.store.turns.change(turn, state="queued", interruptions=interruptions, blocked_since=blocked_since)
-    tx.emit(WEB, mailboxes.turn_event(turn, "queued", position=1))
+    mailboxes.requeue(tx, turn, interruptions=interruptions, blocked_since=blocked_since)
     if setback.kind == "unreachable":
-        if not (interruptions or turn.failures) and (card := running_card(tx, turn)):
+        if not (interruptions or turn.failures or turn.corrections) and (card := running_card(tx, turn)):
             move_card(tx, card, "withdraw")
         report_backend(tx, claim.lease, Status("offline", setback.cause))
         return
@@ -239,8 +240,7 @@ def _is_worth_retrying(tx: Transaction, turn: Turn, result: Result) -> bool:
 def _try_again_later(tx: Transaction, request: Request, turn: Turn, cause: str) -> None:
     close_questions_of(tx, turn, for_good=False)
     not_before = tx.now + tx.limits.retry_seconds * 2**turn.failures
-    tx.store.turns.change(turn, state="queued", failures=turn.failures + 1, not_before=not_before)
-    tx.emit(WEB, mailboxes.turn_event(turn, "queued", position=1))
+    mailboxes.requeue(tx, turn, failures=turn.failures + 1, not_before=not_before)
     tx.emit(BOARD, BoardDue(turn.room_id))
     notify(tx, request, texts.WILL_RETRY, agent=turn.agent, cause=cause)
 

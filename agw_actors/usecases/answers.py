@@ -11,6 +11,7 @@ from agw_actors.domain.turns import Turn
 from agw_actors.usecases import jobs, mailboxes
 from agw_actors.usecases.board_edits import open_cards
 from agw_actors.usecases.cards import move_card, running_card
+from agw_actors.usecases.plans import drop_plan, hold_plan
 from agw_actors.usecases.transaction import Transaction
 from agw_actors.usecases.transcript import Request, notify
 
@@ -59,22 +60,28 @@ def _conclude_card(tx: Transaction, request: Request, card: Card, answer: Messag
 def _take_plan(tx: Transaction, request: Request, turn: Turn, answer: Message) -> None:
     answers_person = not turn.is_for_board and not turn.delegators
     board = tx.store.cards.board(turn.room_id)
-    opened: list[Card] = []
+    task = tx.store.tasks[turn.room_id]
     error = None
     try:
-        if wanted := read_plan(answer.content, tx.store.roster, turn.agent, board, strict=not answers_person):
-            opened = open_cards(tx, request, wanted, answer.id)
+        wanted = read_plan(answer.content, tx.store.roster, turn.agent, board, strict=not answers_person)
+        if wanted and (task.confirm or task.plan):
+            hold_plan(tx, request, wanted, answer.id)
+        elif wanted:
+            open_cards(tx, request, wanted, answer.id)
     except Refused as refusal:
         error = str(refusal)
+        drop_plan(tx, task.id)  # It was meant to take that one's place.
         notify(tx, request, texts.PLAN_REJECTED, error=texts.worded(refusal, tx.language(request.room)))
     else:
         _point_out_missing_cards(tx, request, turn, answer.content)
-    if not (opened or error):
-        return
-    task = tx.store.tasks[turn.room_id]
+        if not wanted:
+            return
     if answers_person or task.status in ("idle", "done"):
         task = jobs.drive(tx, request, len(board) + 1)
-    task = tx.store.tasks.change(task, round=task.round + 1, plan_error=error, review="due", summary_id=None)
+    task = tx.store.tasks.change(task, plan_error=error, summary_id=None)
+    if task.plan:
+        return
+    task = tx.store.tasks.change(task, round=task.round + 1, review="due")
     if task.round > tx.limits.rounds:
         jobs.pause(tx, request, texts.ROUND_LIMIT, limit=tx.limits.rounds)
 
@@ -85,6 +92,8 @@ def _point_out_missing_cards(tx: Transaction, request: Request, turn: Turn, repl
     # While the board is empty, even a name without its @ is probably meant as an assignment.
     named = roster.mentioned_in(reply) if board else [a for a in roster.enabled if _holds_word(reply, a.name)]
     at_work = {turn.agent, *(card.agent for card in board if card.state in ("pending", "ready", "running"))}
+    if plan := tx.store.tasks[turn.room_id].plan:
+        at_work |= {card.agent for card in plan.cards}
     if left_out := [agent.name for agent in named if agent.name not in at_work]:
         notify(tx, request, texts.NO_CARD_FOR, agents=", ".join(left_out))
     for typed, name in roster.finder.near_misses(reply).items():

@@ -21,6 +21,16 @@ def open_cards(
     tx: Transaction, request: Request, wanted: Sequence[NewCard], cause_id: int, own_revisions: int = 0
 ) -> list[Card]:
     board = tx.store.cards.board(request.room.id)
+    after = board_with(tx, request, wanted, cause_id, own_revisions)
+    _save_changes(tx, board, after)
+    return after[len(board) :]
+
+
+def board_with(
+    tx: Transaction, request: Request, wanted: Sequence[NewCard], cause_id: int, own_revisions: int = 0
+) -> list[Card]:
+    """As it would be with those cards opened."""
+    board = tx.store.cards.board(request.room.id)
     if len(board) + len(wanted) > tx.limits.cards:
         raise texts.TOO_MANY_CARDS.refusal(Conflict, limit=tx.limits.cards)
     added = [
@@ -34,7 +44,7 @@ def open_cards(
             cause_id=cause_id,
             created_at=tx.now,
             depends_on=_current(board, new.depends_on, len(board) + len(wanted)),
-            replaces=new.replaces,
+            replaces=new.replaces and rules.current_versions(board, new.replaces)[-1],
             own_revisions=own_revisions,
         )
         for number, new in enumerate(wanted, len(board) + 1)
@@ -43,8 +53,8 @@ def open_cards(
         if card.replaces and board[card.replaces - 1].state in rules.UNFINISHED:
             _check_rights(tx, request, board[card.replaces - 1])
     after = rules.with_cards(board, added)
-    _save_if_runnable(tx, board, after, after[len(board) :])
-    return after[len(board) :]
+    _check_runnable(after, after[len(board) :])
+    return after
 
 
 def add_cards(tx: Transaction, request: Request, wanted: Sequence[NewCard]) -> list[Card]:
@@ -74,8 +84,12 @@ def edit_card(
 
 
 def retry_card(tx: Transaction, request: Request, number: int) -> list[Card]:
+    """One that is completed is redone on a new card."""
     board = tx.store.cards.board(request.room.id)
-    return _run_again(tx, request, board, _able_to(_changeable(tx, request, board, number), "retry"))
+    card = _changeable(tx, request, board, number)
+    if card.state == "completed":
+        return edit_card(tx, request, number)
+    return _run_again(tx, request, board, _able_to(card, "retry"))
 
 
 def cancel_card(tx: Transaction, request: Request, number: int) -> list[Card]:
@@ -113,17 +127,22 @@ def _run_again(tx: Transaction, request: Request, board: Board, card: Card) -> l
         card = rules.moved(card, "retry", result=None)
     card = rules.following_replacements(board, card)
     card = replace(card, asker=request.asker, parked=False)  # Whoever changes a card answers for it.
-    _save_if_runnable(tx, board, [*board[: card.number - 1], card, *board[card.number :]], [card])
+    after = [*board[: card.number - 1], card, *board[card.number :]]
+    _check_runnable(after, [card])
+    _save_changes(tx, board, after)
     jobs.drive(tx, request, card.number, takes_over=False)
     return [tx.store.cards.card(card.room_id, card.number)]
 
 
-def _save_if_runnable(tx: Transaction, before: Board, after: Board, changed: Board) -> None:
+def _check_runnable(after: Board, changed: Board) -> None:
     for card in changed:
         if gone := [other for other in card.depends_on if after[other - 1].state == "cancelled"]:
             raise texts.WAITS_FOR_CANCELLED.refusal(Conflict, number=card.number, other=gone[0])
     if cycle := rules.find_cycle(after):
         raise texts.CYCLE.refusal(Conflict, cards=", ".join(f"#{n} {after[n - 1].agent}" for n in cycle))
+
+
+def _save_changes(tx: Transaction, before: Board, after: Board) -> None:
     different = [card for card in after if card.number > len(before) or card != before[card.number - 1]]
     _save(tx, after[0].room_id, different)
 

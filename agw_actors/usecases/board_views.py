@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from agw_actors.domain import texts
 from agw_actors.domain.board import Card
 from agw_actors.domain.board_text import board_text
 from agw_actors.domain.events import WEB, BoardChanged, channel_topic
@@ -10,14 +11,16 @@ from agw_actors.domain.rooms import room_id_of
 from agw_actors.domain.tasks import Task, TaskView
 from agw_actors.usecases.quotas import sends_only_final_answers
 from agw_actors.usecases.transaction import Transaction
-from agw_actors.usecases.transcript import Request, chats_of, new_post
+from agw_actors.usecases.transcript import Request, chats_of, is_job_held, new_post
 
 _LONGEST_IN_A_FRAME = 1_000  # Every change sends the whole board.
 
 
 def task_view(tx: Transaction, task: Task) -> TaskView:
-    is_held = task.status == "running" and tx.store.turns.are_all_held(lambda turn: turn.room_id == task.id)
-    return TaskView(task.id, tx.store.rooms[task.id].name, "paused" if is_held else task.status)
+    is_held = task.status == "running" and is_job_held(tx, task)
+    status = "paused" if is_held else task.status
+    branch = task.branch if task.worktrees else None
+    return TaskView(task.id, tx.store.rooms[task.id].name, status, task.confirm, branch)
 
 
 def whole_board(tx: Transaction, room_id: str) -> list[Card]:
@@ -30,7 +33,8 @@ def short_board(tx: Transaction, room_id: str) -> list[Card]:
 
 def board_as_text(tx: Transaction, room_id: str) -> str:
     room, task = tx.store.rooms[room_id], task_view(tx, tx.store.tasks[room_id])
-    return board_text(tx.language(room), room.name, task.status, tx.store.cards.board(room_id))
+    text = board_text(tx.language(room), room.name, task.status, tx.store.cards.board(room_id))
+    return f"{text}\n\n{texts.PLAN_WAITS(tx.language(room))}" if tx.store.tasks[room_id].plan else text
 
 
 def announce_board(tx: Transaction, room_id: str) -> None:

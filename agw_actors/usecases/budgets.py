@@ -73,10 +73,11 @@ def warn_of_unknown_cost(tx: Transaction, turn: Turn) -> None:
 
 
 def announce_task(tx: Transaction, room_id: str) -> None:
-    """A task shows as paused while a budget holds all its work."""
+    """A task shows as paused while a budget or a plan holds all its work."""
     if task := tx.store.tasks.get(room_id):
         view = task_view(tx, task)
-        tx.emit(WEB, TaskChanged("paused" if view.status == "paused" else "updated", view))
+        if not tx.store.rooms[room_id].deleted_at:
+            tx.emit(WEB, TaskChanged("paused" if view.status == "paused" else "updated", view))
         announce_board(tx, room_id)
 
 

@@ -81,7 +81,16 @@ def listing_of(tx: Transaction, turn_id: int) -> Listing | None:
     if not (sets := tx.store.change_sets.of_turn(turn_id)):
         return None
     total, overlapped = sum(each.total for each in sets), any(each.overlapped for each in sets)
-    return Listing(turn_id, first_files(tx, sets), total, overlapped)
+    if len(sets) == 1:
+        return Listing(turn_id, first_files(tx, sets), total, overlapped)
+    # Several attempts may have changed one file.
+    files = [file.change for file in tx.store.changed_files.select("WHERE turn_id = ? ORDER BY id", turn_id)]
+    by_path: dict[str, FileChange] = {}
+    for file in files:
+        if file.path not in by_path or file.kind != "edited" or file.outside:
+            by_path[file.path] = file
+    listed = tuple(by_path.values())
+    return Listing(turn_id, listed[:MOST_LISTED], total - len(files) + len(listed), overlapped)
 
 
 def state_of_changes(

@@ -5,16 +5,19 @@ from collections.abc import Callable
 from agw_actors.domain import texts
 from agw_actors.domain.access import Asker
 from agw_actors.domain.buttons import Action, reference_to
+from agw_actors.domain.errors import Refused
 from agw_actors.domain.happenings import Click
 from agw_actors.domain.messages import Inbound
 from agw_actors.domain.outbox import platform_key
 from agw_actors.usecases import rooms
 from agw_actors.usecases.accept import accept_message
 from agw_actors.usecases.names import named
+from agw_actors.usecases.plans import may_decide, start_plan
 from agw_actors.usecases.questions import answer_question, waiting_questions, why_not_answer
 from agw_actors.usecases.stopping import stop_turn
+from agw_actors.usecases.tasks import follow, tasks_for
 from agw_actors.usecases.transaction import Transaction
-from agw_actors.usecases.transcript import store_request
+from agw_actors.usecases.transcript import notify, say, store_request
 
 
 def accept_click(tx: Transaction, click: Click) -> str:
@@ -31,7 +34,7 @@ def accept_click(tx: Transaction, click: Click) -> str:
 
 def _stop(tx: Transaction, click: Click, asker: Asker, action: Action) -> texts.Phrase:
     turn = next((turn for turn in tx.store.turns if reference_to(turn) == action.subject), None)
-    if turn is None or turn.state == "stopping":
+    if turn is None or turn.is_cancelled:
         return texts.NOTHING_TO_STOP
     if tx.standing(asker) == "stranger" or not tx.may_act_for(asker, turn.asker):
         return texts.NOT_YOURS_TO_STOP
@@ -58,6 +61,26 @@ def _answer(tx: Transaction, click: Click, asker: Asker, action: Action) -> text
     return texts.CLICK_DONE
 
 
+def _decide_on_plan(tx: Transaction, click: Click, asker: Asker, action: Action) -> texts.Phrase:
+    task = tx.store.tasks.get(action.subject)
+    if task is None or task.plan is None or str(task.plan.id) != action.option:
+        return texts.CLICK_OUTDATED
+    if not (task in tasks_for(tx, asker) and may_decide(tx, asker, task)):
+        return texts.NOT_YOUR_PLAN
+    command = "/startplan" if action.verb == "start" else "/revise"
+    request = store_request(tx, tx.room(task.id), asker, command, heard=False)
+    if action.verb == "revise":  # A button takes no text, so the plan waits for the words.
+        follow(tx, request, task.id)
+        notify(tx, request, texts.HOW_TO_REVISE)
+        return texts.HOW_TO_REVISE
+    try:
+        start_plan(tx, request)
+    except Refused as refusal:  # The board has changed under it.
+        say(tx, request, texts.worded(refusal, tx.language(request.room)))
+        return texts.SEE_BELOW
+    return texts.CLICK_DONE
+
+
 def _allow(tx: Transaction, click: Click, asker: Asker, action: Action) -> texts.Phrase:
     if tx.standing(asker) != "owner":
         return texts.OWNERS_ONLY
@@ -73,5 +96,7 @@ _HANDLERS: dict[str, Callable[[Transaction, Click, Asker, Action], texts.Phrase]
     "approve": _answer,
     "deny": _answer,
     "choose": _answer,
+    "start": _decide_on_plan,
+    "revise": _decide_on_plan,
     "allow": _allow,
 }

@@ -16,6 +16,7 @@ from agw_actors.domain.changes import Restore, share_files
 from agw_actors.domain.events import (
     WEB,
     Assignment,
+    QueueMoved,
     StopTurn,
     TurnEvent,
     agent_topic,
@@ -25,7 +26,7 @@ from agw_actors.domain.outbox import Draft
 from agw_actors.domain.stream import Outcome
 from agw_actors.domain.tasks import Ending
 from agw_actors.domain.team import Agent
-from agw_actors.domain.turns import Turn, place_in_queue, startable
+from agw_actors.domain.turns import Turn, place_in_queue, queue_of, startable
 from agw_actors.usecases import cards
 from agw_actors.usecases.budgets import hold_for, spent_budget
 from agw_actors.usecases.changes import announce_changes, snapshot_before
@@ -69,6 +70,7 @@ def give_turn(tx: Transaction, request: Request, agent: Agent, cause_id: int, **
 
 def start_turns(tx: Transaction, name: str) -> None:
     """Starts all that the agent's mailbox allows now."""
+    tx.defer(_announce_queue, name)
     if tx.agent_status(name).state != "online" or _is_being_restored(tx, name):
         return
     while turns := startable(tx.store.turns.mailbox(name), tx.store.roster.agents[name].max_parallel, tx.now):
@@ -109,6 +111,16 @@ def cancel_turns(tx: Transaction, turns: Iterable[Turn]) -> None:
         elif turn.state == "running":
             close_questions_of(tx, tx.store.turns.change(turn, state="stopping"), for_good=True)
             tx.emit(agent_topic(turn.agent), stop_order(tx, turn))
+        elif turn.goes_on:
+            tx.store.turns.change(turn, goes_on=False)
+
+
+def requeue(tx: Transaction, turn: Turn, **fields: Any) -> None:
+    """It keeps its place, at the head of its room's queue."""
+    turn = tx.store.turns.change(turn, state="queued", **fields)
+    tx.emit(
+        WEB, turn_event(turn, "queued", position=place_in_queue(tx.store.turns.mailbox(turn.agent), turn))
+    )
 
 
 def dismiss(tx: Transaction, name: str, reason: texts.Phrase) -> None:
@@ -155,6 +167,7 @@ def end_turn(tx: Transaction, turn: Turn, outcome: Outcome, *, answered: bool = 
     tx.store.turns.change(turn, state=outcome, ended_at=tx.now, **fields)
     event = turn_event(turn, "ended", outcome=outcome)
     tx.emit(WEB, event)
+    tx.defer(_announce_queue, turn.agent)
     if tx.store.rooms[turn.room_id].kind != "default":  # Any chat may have followed it when the turn began.
         for channel in tx.store.channels.masked:
             tx.emit(channel_topic(channel), event)
@@ -233,6 +246,11 @@ def _start(tx: Transaction, turn: Turn) -> None:
     tx.emit(WEB, turn_event(turn, "started"))
     for draft in drafts_for(tx, turn):
         tx.emit(channel_topic(draft.post.chat.channel), draft)
+
+
+def _announce_queue(tx: Transaction, agent: str) -> None:
+    if queue := queue_of(tx.store.turns.mailbox(agent)):
+        tx.emit(WEB, QueueMoved(queue))
 
 
 def _announce_wait(tx: Transaction, request: Request, agent: Agent, turn: Turn) -> None:

@@ -1,5 +1,7 @@
 """Putting a turn's prompt together from its binding and its room's transcript."""
 
+from collections.abc import Iterable
+
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -15,6 +17,7 @@ from agw_actors.domain.prompts import (
     prompt_text,
     split_history,
     spoken,
+    under_correction,
     within_budget,
 )
 from agw_actors.domain.questions import late_answer
@@ -56,7 +59,15 @@ def briefing_of(tx: Transaction, turn: Turn) -> Briefing:
     )
     traits = tx.traits(turn.agent)
     sends_files = traits.runs_tools and (traits.starts_program or bool(roster.agents[turn.agent].workspace))
-    return briefing_for(roster, turn.agent, in_task=in_task, offline=offline, sends_files=sends_files)
+    return briefing_for(
+        roster,
+        turn.agent,
+        in_task=in_task,
+        offline=offline,
+        sends_files=sends_files,
+        rules=_rules_for(tx, turn),
+        branch=None,
+    )
 
 
 def prompt_for(tx: Transaction, turn: Turn) -> tuple[Prompt, tuple[Attachment, ...]]:
@@ -66,13 +77,17 @@ def prompt_for(tx: Transaction, turn: Turn) -> tuple[Prompt, tuple[Attachment, .
     late = [late_answer(question)] if (question := late_answer_for(tx, turn)) else []
     remembers = keeps_sessions and binding.briefing_digest is not None
     earlier = _earlier(tx, turn, binding, turn.cause_id - (not turn.is_for_board), remembers=remembers)
-    earlier = [message for message in earlier if message.turn_id not in asked.quoted_turns]
+    earlier = [m for m in earlier if m.turn_id not in asked.quoted_turns and m.id not in turn.corrections]
     earlier = _with_bystanders_marked(tx, turn, within_budget(earlier, tx.limits.context_characters))
     history, unseen = ((), earlier) if keeps_sessions else split_history(turn.agent, earlier)
     text = "\n\n".join(filter(None, [asked.text, *late]))
     heard_of = {message.changes.turn_id for message in unseen if message.changes}
     diffs = handed_over(tx, turn.agent, asked.takes_over | heard_of)
-    preface = "\n".join(filter(None, [*turn.news, *diffs, _board_for_master(tx, turn)]))
+    notes = [*turn.news, *diffs, _board_for_master(tx, turn)]
+    if corrections := _heard(tx, turn.room_id, turn.corrections):
+        notes.append(under_correction(text))
+        text = "\n".join(map(spoken, corrections))
+    preface = "\n".join(filter(None, notes))
     briefing = briefing_of(tx, turn)
     prompt = Prompt(
         briefing=briefing.text,
@@ -80,7 +95,23 @@ def prompt_for(tx: Transaction, turn: Turn) -> tuple[Prompt, tuple[Attachment, .
         history=history,
         text=prompt_text(unseen, text, interrupted=turn.interruptions > 0, preface=preface),
     )
-    return prompt, tuple(dict.fromkeys(asked.files))
+    files = [*(file for message in reversed(corrections) for file in message.files), *asked.files]
+    return prompt, tuple(dict.fromkeys(files))
+
+
+def _rules_for(tx: Transaction, turn: Turn) -> str | None:
+    """They read as an order, so an agent gets only those of somebody whom it serves."""
+    if (rules := tx.store.rooms[turn.room_id].rules) is None:
+        return None
+    return rules.text if tx.serves(turn.agent, rules.author) else ""
+
+
+def _heard(tx: Transaction, room_id: str, message_ids: Iterable[int]) -> list[Message]:
+    return [
+        message
+        for message_id in dict.fromkeys(message_ids)
+        for message in tx.store.messages.heard(room_id, after=message_id - 1, up_to=message_id, limit=1)
+    ]
 
 
 class _Asked(Struct, frozen=True):
@@ -92,13 +123,9 @@ class _Asked(Struct, frozen=True):
 
 def _talk(tx: Transaction, turn: Turn) -> _Asked:
     """A person's files go on to those to whom the work is delegated."""
-    messages = [
-        message
-        for message_id in dict.fromkeys((turn.cause_id, turn.request_id))
-        for message in tx.store.messages.heard(turn.room_id, after=message_id - 1, up_to=message_id, limit=1)
-    ]
     if turn.purpose == "resume":  # It is told the late answer, and its session has had the rest.
         return _Asked()
+    messages = _heard(tx, turn.room_id, (turn.cause_id, turn.request_id))
     text = spoken(messages[0])
     files = tuple(file for message in messages for file in message.files)
     return _Asked(text, files, takes_over=frozenset(filter(None, [messages[0].turn_id])))
@@ -141,7 +168,7 @@ def _board_for_master(tx: Transaction, turn: Turn) -> str:
     if task is None or turn.is_for_board or not tx.store.roster.agents[turn.agent].is_master:
         return ""
     board = tx.store.cards.board(turn.room_id)
-    return board_state(task, board) if board else ""
+    return board_state(task, board) if board or task.plan else ""
 
 
 def _with_bystanders_marked(tx: Transaction, turn: Turn, messages: list[Message]) -> list[Message]:

@@ -1,10 +1,7 @@
 """Keeping questions in step with the turns and cards that they belong to."""
 
-import uuid
 from collections.abc import Callable
 from typing import Literal
-
-from msgspec.structs import replace
 
 from agw_actors.domain import texts
 from agw_actors.domain.events import WEB, QuestionChanged
@@ -14,7 +11,7 @@ from agw_actors.domain.turns import Turn
 from agw_actors.usecases.audit import audit_approval
 from agw_actors.usecases.cards import move_card, wake_board
 from agw_actors.usecases.transaction import Transaction
-from agw_actors.usecases.transcript import Request, enqueue, notify
+from agw_actors.usecases.transcript import Request, notify, retire_buttons
 
 Closure = Literal["cancelled", "interrupted", "expired", "withdrawn"]  # The last by the backend.
 
@@ -25,10 +22,9 @@ def announce(
     tx: Transaction, action: Literal["new", "resolved", "cancelled", "rejected"], question: Question
 ) -> None:
     tx.emit(WEB, QuestionChanged(action, question))
-    for post in question.posts if action != "new" else ():
-        if post.chat.channel in tx.store.channels.masked:
-            note = _how_it_ended(question)(post.language, person=question.answered_by, answer=_gist(question))
-            enqueue(tx, replace(post, key=uuid.uuid4().hex, buttons=()), amends=post.key, note=note)
+    if action != "new":
+        note = _how_it_ended(question)
+        retire_buttons(tx, question.posts, note, person=question.answered_by, answer=_gist(question))
 
 
 def questions_of(tx: Transaction, turn: Turn) -> list[Question]:

@@ -31,6 +31,8 @@ def accept_recall(tx: Transaction, recall: Recall) -> None:
 
 
 def _withdraw(tx: Transaction, message: Message) -> None:
+    if any(message.id in turn.corrections for turn in tx.store.turns):
+        return  # An agent has been stopped for it.
     turns = tx.store.turns.of_request(message.id)
     waiting = [turn for turn in turns if turn.state == "queued" and turn.cause_id == message.id]
     waiting = [turn for turn in waiting if turn.purpose == "talk"]

@@ -1,5 +1,7 @@
 """Erasing for good: deleted tasks, and history that is older than the retention period."""
 
+from msgspec.structs import replace
+
 from agw_actors.domain.errors import Conflict, NotFound
 from agw_actors.domain.events import WEB, BoardChanged, TaskChanged
 from agw_actors.domain.tasks import Task
@@ -62,6 +64,7 @@ def _forget_silent_rooms(tx: Transaction, at_work: set[str]) -> None:
             tx.store.bindings.remove(binding.id)
     for task in tx.store.tasks:
         blank = Task(id=task.id, creator=task.creator, asker=task.creator)
+        blank = replace(blank, confirm=task.confirm, branch=task.branch, worktrees=task.worktrees)
         if task.id not in spoken_in and task != blank:
             _clear_board(tx, task.id)
             tx.store.tasks.add(blank)

@@ -4,10 +4,11 @@ from agw_actors.domain import texts
 from agw_actors.domain.board import Card, is_at_rest
 from agw_actors.domain.tasks import Task
 from agw_actors.usecases import jobs, mailboxes
+from agw_actors.usecases.budgets import announce_task
 from agw_actors.usecases.cards import move_card, startable_cards, wake_board
 from agw_actors.usecases.questions import waiting_questions
 from agw_actors.usecases.transaction import Transaction
-from agw_actors.usecases.transcript import Request
+from agw_actors.usecases.transcript import Request, is_job_held, settle
 
 
 def boards_at_work(tx: Transaction) -> set[str]:
@@ -25,11 +26,20 @@ def advance_board(tx: Transaction, room_id: str) -> float | None:
     for card in startable_cards(tx, room_id).values():
         _offer(tx, card)
     task, turns = tx.store.tasks[room_id], tx.store.turns.open_in(room_id)
-    if task.status == "running" and not (turns or parked) and is_at_rest(tx.store.cards.board(room_id)):
+    if task.plan:
+        _show_if_held(tx, task)
+    elif task.status == "running" and not (turns or parked) and is_at_rest(tx.store.cards.board(room_id)):
         _conclude_round(tx, task)
     waits = [turn.not_before - tx.now for turn in turns if turn.not_before]
     waits += [question.expires_at - tx.now for question in parked if question.expires_at]
     return min((wait for wait in waits if wait > 0), default=None)
+
+
+def _show_if_held(tx: Transaction, task: Task) -> None:
+    if is_job_held(tx, task):
+        announce_task(tx, task.id)
+        for request_id in task.open_requests:
+            settle(tx, task.id, request_id)
 
 
 def _offer(tx: Transaction, card: Card) -> None:

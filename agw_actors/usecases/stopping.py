@@ -11,6 +11,7 @@ from agw_actors.domain.turns import Turn, running_and_queued
 from agw_actors.usecases import jobs, mailboxes
 from agw_actors.usecases.board_edits import cancel_cards
 from agw_actors.usecases.cards import running_card
+from agw_actors.usecases.plans import drop_plan
 from agw_actors.usecases.question_states import close_question
 from agw_actors.usecases.transaction import Transaction
 from agw_actors.usecases.transcript import Request, say
@@ -35,7 +36,7 @@ def stop_work(
     """`unrouted` counts messages that have been cancelled already."""
     asker, language = request.asker, tx.language(request.room)
     task = tx.store.tasks.get(request.room.id)
-    tasks = [task] if with_job and task and task.status == "running" else []
+    tasks = [task] if with_job and task and (task.status == "running" or task.plan) else []
     if not (turns or parked or cards or tasks or unrouted):
         raise texts.NOTHING_TO_STOP.refusal()
     turns = [turn for turn in turns if tx.may_act_for(asker, turn.asker)]
@@ -53,7 +54,8 @@ def stop_work(
         # Agents hear this, or they would take up the cancelled request when they next read the room.
         say(tx, request, texts.STOPPED(language, work=work), heard=True)
     for task in tasks:
-        if jobs.has_plan(tx, tx.store.tasks.change(task, goal=())):
+        drop_plan(tx, task.id)
+        if jobs.has_plan(tx, tx.store.tasks.change(task, goal=())) or task.plan:
             jobs.pause(tx, request, texts.PAUSED_BY, by_person=True, person=asker.person.name)
 
 

@@ -19,7 +19,7 @@ _CLOCK_SLACK_SECONDS = 5
 def take_talk(tx: Transaction, inbound: Inbound, room: Room, asker: Asker, routed: Route) -> int:
     room = rooms.note_language(tx, room, inbound.text, None)
     language, age = tx.language(room), inbound.age(tx.now)
-    sent_ahead = _files_sent_ahead(tx, room, asker) if routed.agents and not inbound.is_scheduled else []
+    sent_ahead = files_sent_ahead(tx, room, asker) if routed.agents and not inbound.is_scheduled else []
     files, content = tuple(dict.fromkeys((*inbound.files, *sent_ahead))), inbound.content
     heard = bool(content or files)
     agents = [agent for agent in routed.agents if agent.name not in inbound.cancelled_for]
@@ -41,12 +41,12 @@ def take_talk(tx: Transaction, inbound: Inbound, room: Room, asker: Asker, route
         # An answer carries only text, so its files still need a turn.
         if inbound.is_scheduled or not _answers_question(tx, request, agent.name, inbound) or files:
             if agent.is_master:
-                _add_to_goal(tx, request, Wish(asker, storable(content), files))
+                add_to_goal(tx, request, Wish(asker, storable(content), files))
             mailboxes.give_turn(tx, request, agent, request.id)
     return request.id
 
 
-def _files_sent_ahead(tx: Transaction, room: Room, asker: Asker) -> list[Attachment]:
+def files_sent_ahead(tx: Transaction, room: Room, asker: Asker) -> list[Attachment]:
     """Those that the person has just sent alone, since last writing here."""
     files: list[Attachment] = []
     for message in reversed(tx.store.messages.heard(room.id, after=0, up_to=NEWEST, limit=_LOOK_BACK)):
@@ -86,7 +86,7 @@ def _new_citation(tx: Transaction, request: Request, inbound: Inbound) -> str:
     )
 
 
-def _add_to_goal(tx: Transaction, request: Request, wish: Wish) -> None:
+def add_to_goal(tx: Transaction, request: Request, wish: Wish) -> None:
     if (task := tx.store.tasks.get(request.room.id)) is None:
         return
     if not (task.status == "running" and jobs.has_plan(tx, task)):

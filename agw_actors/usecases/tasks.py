@@ -16,6 +16,7 @@ from agw_actors.usecases.board_edits import cancel_cards
 from agw_actors.usecases.board_views import announce_board, task_view
 from agw_actors.usecases.budgets import spent_budget, why_held
 from agw_actors.usecases.cards import save_cards
+from agw_actors.usecases.plans import drop_plan
 from agw_actors.usecases.question_states import close_question
 from agw_actors.usecases.rooms import add_room
 from agw_actors.usecases.talk import take_talk
@@ -37,7 +38,13 @@ def get_task(tx: Transaction, task_id: str) -> Task:
 
 
 def create_task(
-    tx: Transaction, task_id: str, name: str, creator: Asker, language: Language = "en"
+    tx: Transaction,
+    task_id: str,
+    name: str,
+    creator: Asker,
+    language: Language = "en",
+    *,
+    confirm: bool = False,
 ) -> TaskView:
     """The caller chooses the id, so that a repeated call makes no second task."""
     if (task := tx.store.tasks.get(task_id)) is None:
@@ -50,7 +57,7 @@ def create_task(
                 id=task_id, name=name, kind="task", language=language_of(name) or language, created_at=tx.now
             ),
         )
-        task = tx.store.tasks.add(Task(id=task_id, creator=creator, asker=creator))
+        task = tx.store.tasks.add(Task(id=task_id, creator=creator, asker=creator, confirm=confirm))
         tx.store.spending.open(Account("task", task_id))
         tx.emit(WEB, TaskChanged("created", task_view(tx, task)))
     return task_view(tx, task)
@@ -84,7 +91,9 @@ def resume_task(tx: Transaction, request: Request) -> None:
             return
     unfinished = [card.number for card in board if card.state in rules.UNFINISHED]
     owed = task.review != "none" and (task.plan_error or any(card.state != "cancelled" for card in board))
-    has_work = unfinished or owed or tx.store.turns.open_in(task.id)
+    has_work = unfinished or owed or task.plan or tx.store.turns.open_in(task.id)
+    if task.plan:
+        notify(tx, request, texts.PLAN_WAITS)
     if task.status == "paused":
         task = jobs.set_status(tx, task, "running" if has_work else "done" if board else "idle")
     if not (unfinished or owed):
@@ -111,6 +120,7 @@ def delete_task(tx: Transaction, task_id: str) -> None:
     for question in tx.store.questions:
         if question.room_id == task_id:
             close_question(tx, question)
+    drop_plan(tx, task_id)
     jobs.close(tx, task, "paused" if task.status == "running" else task.status, "cancelled")
     for follower in tx.store.followers:
         if follower.task_id == task_id:

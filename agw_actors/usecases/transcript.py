@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from agw_actors.domain import texts
 from agw_actors.domain.access import Asker
+from agw_actors.domain.board import is_at_rest
 from agw_actors.domain.budgets import Account
 from agw_actors.domain.events import WEB, RequestEnded, channel_topic
 from agw_actors.domain.language import Language
@@ -72,11 +73,18 @@ def is_open(tx: Transaction, room_id: str, request_id: int) -> bool:
 
 
 def is_held(tx: Transaction, room_id: str, request_id: int) -> bool:
-    """Whether all that is left of the request, or of the job that it is part of, waits for a budget."""
+    """Whether all that is left of the request, or of the job that it is part of, waits for a person."""
     task = tx.store.tasks.get(room_id)
     if task and request_id in task.open_requests:
-        return tx.store.turns.are_all_held(lambda turn: turn.room_id == room_id)
+        return is_job_held(tx, task)
     return tx.store.turns.are_all_held(lambda turn: turn.request_id == request_id)
+
+
+def is_job_held(tx: Transaction, task: Task) -> bool:
+    """By a budget, or until its plan is started."""
+    if task.plan and not tx.store.turns.open_in(task.id):
+        return is_at_rest(tx.store.cards.board(task.id))
+    return tx.store.turns.are_all_held(lambda turn: turn.room_id == task.id)
 
 
 def store_answer(
@@ -192,6 +200,14 @@ def new_post(chat: Chat, author: str | None, text: str, asker: Asker, language: 
 def enqueue(tx: Transaction, post: Post, **fields: Any) -> None:
     delivery = Delivery(id=tx.store.outbox.next_id(), post=post, created_at=tx.now, **fields)
     tx.emit(channel_topic(post.chat.channel), tx.store.outbox.add(delivery))
+
+
+def retire_buttons(tx: Transaction, posts: Iterable[Post], note: texts.Phrase, /, **values: object) -> None:
+    """The note takes their place."""
+    for post in posts:
+        if post.chat.channel in tx.store.channels.masked:
+            amended = replace(post, key=uuid.uuid4().hex, buttons=())
+            enqueue(tx, amended, amends=post.key, note=note(post.language, **values))
 
 
 def note_undelivered(tx: Transaction, delivery: Delivery, cause: str) -> None:

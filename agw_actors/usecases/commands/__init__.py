@@ -13,6 +13,7 @@ from agw_actors.usecases.commands import (
     changes,
     information,
     questions,
+    rules,
     schedules,
     spending,
     tasks,
@@ -29,12 +30,14 @@ _HANDLERS: dict[str, Callable[[Call], None]] = {
     "@all": work.to_all,
     "cancel": work.cancel,
     "cancelAll": work.cancel_all,
+    "steer": work.steer,
     "answer": questions.answer,
     "approve": questions.approve,
     "deny": questions.deny,
     "undo": changes.undo,
     "redo": changes.redo,
     "new": work.new_sessions,
+    "rules": rules.rules,
     "createtask": tasks.create,
     "tasks": tasks.list_,
     "switchtask": tasks.switch,
@@ -44,6 +47,8 @@ _HANDLERS: dict[str, Callable[[Call], None]] = {
     "restoretask": tasks.restore,
     "board": boards.board,
     "card": boards.card,
+    "startplan": boards.start,
+    "revise": boards.revise,
     "usage": spending.usage,
     "budget": spending.budget,
     "schedule": schedules.schedule,
@@ -60,7 +65,7 @@ def as_transcribed(invocation: Invocation, text: str) -> tuple[str, bool]:
     name = invocation.command.name if invocation.command else invocation.nearest
     if name in ("pair", "配对"):
         return f"/{invocation.typed}", False  # Its code, also after a typo, may still work.
-    return text, invocation.command is not None and name == "@all"
+    return text, invocation.command is not None and name in ("@all", "steer", "revise")
 
 
 def run(tx: Transaction, request: Request, invocation: Invocation, quoted: Message | None) -> None:

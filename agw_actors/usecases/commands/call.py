@@ -5,9 +5,9 @@ import re
 from agw_actors.domain import texts
 from agw_actors.domain.commands import Command
 from agw_actors.domain.errors import Refused
-from agw_actors.domain.messages import Chat, Message
+from agw_actors.domain.messages import Chat, Message, storable
 from agw_actors.domain.rooms import room_id_of
-from agw_actors.domain.tasks import Task
+from agw_actors.domain.tasks import Task, Wish
 from agw_actors.domain.team import Agent
 from agw_actors.usecases.tasks import tasks_for
 from agw_actors.usecases.transaction import Transaction
@@ -47,6 +47,23 @@ class Call:
                 raise texts.UNKNOWN_AGENT.refusal(typed=typed[:40], agents=known)
             agents[agent.name] = agent
         return list(agents.values())
+
+    def agent_and_text(self) -> tuple[Agent, str]:
+        """For an argument that starts with an agent's name, with or without the @. The text may be empty."""
+        roster = self.tx.store.roster
+        typed = self.argument if self.argument.startswith(("@", "＠")) else f"@{self.argument}"
+        name = next(iter(roster.finder.mentions(typed)), None)
+        if name is None or name.start:
+            raise self.usage()
+        return roster.agents[name.name], typed[name.end :].lstrip(":：,，").strip()
+
+    def wish(self, text: str) -> Wish:
+        """For a command that agents hear: that text, with the message's files."""
+        room_id, message_id = self.room.id, self.request.id
+        [message] = self.tx.store.messages.heard(room_id, after=message_id - 1, up_to=message_id, limit=1)
+        if not (text or message.files):
+            raise self.usage()
+        return Wish(self.request.asker, storable(text), message.files)
 
     def rooms_within_reach(self) -> set[str]:
         """This room and chat, and the tasks that the sender may follow."""

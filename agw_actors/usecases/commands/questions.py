@@ -13,15 +13,13 @@ _FOR_TASK = ("task", "任务", "本任务")
 
 
 def answer(call: Call) -> None:
-    typed = call.argument if call.argument.startswith(("@", "＠")) else f"@{call.argument}"
-    name = next(iter(call.tx.store.roster.finder.mentions(typed)), None)
-    text = typed[name.end :].lstrip(":：,，").strip() if name and name.start == 0 else ""
-    if not (name and text):
+    agent, text = call.agent_and_text()
+    if not text:
         raise call.usage()
-    questions = [q for q in _within_reach(call) if q.ask.kind == "question" and q.agent == name.name]
+    questions = [q for q in _within_reach(call) if q.ask.kind == "question" and q.agent == agent.name]
     here = [question for question in questions if question.room_id == call.room.id]
     if not here and len({question.room_id for question in questions}) > 1:
-        raise texts.ASKED_IN_SEVERAL.refusal(agent=name.name)
+        raise texts.ASKED_IN_SEVERAL.refusal(agent=agent.name)
     _answer(call, (here or questions)[:1], granted=True, text=text)
 
 

@@ -1,5 +1,6 @@
 """Commands that create, enter, pause and delete tasks. They move nobody but their sender."""
 
+import re
 import secrets
 
 from agw_actors.domain import texts
@@ -11,16 +12,20 @@ from agw_actors.usecases.commands.call import Call
 from agw_actors.usecases.transcript import store_request
 
 _MOST_LISTED = 50
+# Phones and Chinese keyboards turn two hyphens into dashes.
+_CONFIRM = re.compile(r"(?:--|[—–－]{1,2})(?:confirm|确认)(?![A-Za-z-])", re.IGNORECASE)
 
 
 def create(call: Call) -> None:
-    name, _, goal = call.argument.partition("\n")
-    if not name:
+    first_line, _, goal = call.argument.partition("\n")
+    name, flags = _CONFIRM.subn("", first_line)
+    if not name.strip():
         raise call.usage()
-    asker = call.request.asker
-    task = tasks.create_task(call.tx, f"task-{secrets.token_hex(8)}", name, asker, call.room.language)
+    asker, task_id = call.request.asker, f"task-{secrets.token_hex(8)}"
+    task = tasks.create_task(call.tx, task_id, name, asker, call.room.language, confirm=flags > 0)
     tasks.follow(call.tx, call.request, task.id)
-    call.reply(texts.TASK_CREATED, name=task.name)
+    created = texts.TASK_CREATED(call.language, name=task.name)
+    call.say(f"{created} {texts.CONFIRMS[True](call.language)}" if task.confirm else created)
     if goal.strip():
         tasks.state_goal(call.tx, task.id, asker, goal.strip())
 

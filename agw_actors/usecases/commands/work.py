@@ -1,4 +1,4 @@
-"""Commands that start, stop or reset agents' work in a room."""
+"""Commands that start, correct, stop or reset agents' work in a room."""
 
 from agw_actors.domain import texts
 from agw_actors.domain.access import Asker
@@ -7,7 +7,7 @@ from agw_actors.domain.questions import Question
 from agw_actors.domain.rooms import Binding
 from agw_actors.domain.routing import route
 from agw_actors.domain.turns import Turn
-from agw_actors.usecases import mailboxes
+from agw_actors.usecases import mailboxes, steering
 from agw_actors.usecases.board_views import whole_board
 from agw_actors.usecases.commands.call import Call
 from agw_actors.usecases.leaves import end_leaves
@@ -24,6 +24,11 @@ def to_all(call: Call) -> None:
         raise texts.NO_AGENTS.refusal()
     for agent in call.tx.store.roster.enabled:
         mailboxes.give_turn(call.tx, call.request, agent, call.request.id)
+
+
+def steer(call: Call) -> None:
+    agent, text = call.agent_and_text()
+    steering.steer(call.tx, call.request, agent, call.wish(text))
 
 
 def cancel(call: Call) -> None:
@@ -79,7 +84,7 @@ def _cancel_unrouted(call: Call, agents: set[str]) -> int:
 
 
 def _open_turns(call: Call) -> list[Turn]:
-    return [turn for turn in call.tx.store.turns.open_in(call.room.id) if turn.state != "stopping"]
+    return [turn for turn in call.tx.store.turns.open_in(call.room.id) if not turn.is_cancelled]
 
 
 def _parked(call: Call) -> list[Question]:

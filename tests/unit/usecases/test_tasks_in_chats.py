@@ -155,8 +155,8 @@ def test_a_member_gains_no_rights_through_an_owners_board(desk):
     ("command", "words"),
     [
         ("/createtask", "Usage"),
-        ("/createtask --confirm Alpha", "takes no flags"),
-        ("/createtask Alpha --confirm", "takes no flags"),
+        ("/createtask --quick Alpha", "the only flag"),
+        ("/createtask Alpha --confirmed", "the only flag"),
         ("/createtask " + "x" * 101, "1 to 100"),
         ("/board", "not in a task"),
         ("/pausetask", "not in a task"),
