@@ -1,16 +1,18 @@
 """How commands reach a home: through its gateway's API, or if it is stopped, the same API in-process."""
 
 import json
+import re
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
-from http.client import HTTPConnection, HTTPException
+from http.client import HTTPConnection, HTTPException, HTTPSConnection
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote, urlencode, urlsplit
 
-from agw_actors.domain.errors import Conflict, NotFound, Refused, Unavailable
+from agw_actors.domain.errors import Conflict, Invalid, NotFound, Refused, Unavailable
 from agw_actors.settings.home import Home
+from agw_actors.settings.origin import as_origin
 from agw_actors.settings.running import Running, running_gateway
 from agw_actors.settings.secrets import SecretsFile
 
@@ -22,9 +24,9 @@ Send = Callable[[str, str, bytes | None, dict[str, str]], tuple[int, bytes]]
 
 
 class Api:
-    def __init__(self, send: Send, home: Home, url: str | None) -> None:
+    def __init__(self, send: Send, token: str, url: str | None) -> None:
         self._send = send
-        self.token = SecretsFile(home).gateway_keys()["command_token"]
+        self.token = token
         self.url = url  # None while the gateway is stopped.
 
     def __call__(self, method: str, *path: object, body: object = None, **query: object) -> Any:
@@ -42,9 +44,13 @@ class Api:
         status, reply = self._send(method, target, body, headers)
         if status >= 500 and not reply.startswith(b"{"):
             raise Unavailable(f"The gateway failed (HTTP {status}). The home's logs folder says why.")
-        if status >= 400:
-            raise (Unavailable if status == 503 else Refused)(json.loads(reply)["detail"])
-        return json.loads(reply)
+        try:
+            answer = json.loads(reply)
+            if status >= 300:
+                raise (Unavailable if status in (429, 503) else Refused)(answer["detail"])
+        except (ValueError, KeyError, TypeError):
+            raise Refused(f"What answers at {self.url} is not AGW (HTTP {status}).") from None
+        return answer
 
     def problem_of(self, agent: str) -> str | None:
         return self.test(agent)["detail"] or None
@@ -81,19 +87,30 @@ def id_of_named(rooms: list[dict[str, Any]], wanted: str, noun: str) -> str:
 def open_api(path: Path, seconds: float = _REPLY_SECONDS) -> Iterator[Api]:
     home = Home.at(path)
     if running := ready_gateway(home):
-        yield _over_http(home, running, seconds)
+        yield _over_http(running.url, _token_of(home), seconds)
         return
     from cli.stopped import stopped_home
 
     with stopped_home(home) as send:
-        yield Api(send, home, None)
+        yield Api(send, _token_of(home), None)
 
 
 def running_api(path: Path) -> Api:
     home = Home.at(path)
     if running := ready_gateway(home):
-        return _over_http(home, running)
+        return _over_http(running.url, _token_of(home))
     raise Unavailable(f"AGW is not running on {home.path}. `agw up` starts it.")
+
+
+def remote_api(url: str, token: str | None) -> Api:
+    """This machine's home has no part in it, so its key goes nowhere."""
+    try:
+        url = as_origin(url)
+    except ValueError as error:
+        raise Invalid(f"--url {error}.") from None
+    if not (token := (token or "").strip()) or not re.fullmatch(r"[!-~]+", token):
+        raise Invalid("--url needs a token, in AGW_TOKEN or --token. `agw token create` makes one there.")
+    return _over_http(url, token)
 
 
 def ready_gateway(home: Home) -> Running | None:
@@ -106,15 +123,21 @@ def ready_gateway(home: Home) -> Running | None:
     return running
 
 
-def _over_http(home: Home, running: Running, seconds: float = _REPLY_SECONDS) -> Api:
-    # Importing httpx would double the time that a command takes, and this only ever talks to this machine.
+def _token_of(home: Home) -> str:
+    return SecretsFile(home).gateway_keys()["command_token"]
+
+
+def _over_http(url: str, token: str, seconds: float = _REPLY_SECONDS) -> Api:
+    # Importing httpx would double the time that a command takes.
+    connection_to = HTTPSConnection if url.startswith("https:") else HTTPConnection
+
     def send(method: str, target: str, body: bytes | None, headers: dict[str, str]) -> tuple[int, bytes]:
         try:
-            with closing(HTTPConnection(urlsplit(running.url).netloc, timeout=seconds)) as connection:
+            with closing(connection_to(urlsplit(url).netloc, timeout=seconds)) as connection:
                 connection.request(method, target, body, headers)
                 response = connection.getresponse()
                 return response.status, response.read()
         except (OSError, HTTPException) as error:
-            raise Unavailable(f"The gateway at {running.url} does not answer: {error}") from None
+            raise Unavailable(f"The gateway at {url} does not answer: {error}") from None
 
-    return Api(send, home, running.url)
+    return Api(send, token, url)

@@ -76,7 +76,11 @@ def add(
         monthly_quota=monthly_quota,
         answers_mention_all=answers_mention_all,
     )
-    fields |= _credentials(fields, home)
+    add_channel(fields, home)
+
+
+def add_channel(fields: dict[str, Any], home: Path) -> None:
+    fields = fields | _credentials(fields, home)
     with open_api(home) as api:
         _show(api, api("POST", "channels", body=fields))
 

@@ -6,10 +6,12 @@ from importlib import import_module
 from typing import Annotated
 
 _COMMANDS = {
+    "setup": "cli.setup",
     "up": "cli.up",
     "down": "cli.gateway",
     "status": "cli.gateway",
     "password": "cli.gateway",
+    "service": "cli.service",
     "token": "cli.token",
     "doctor": "cli.doctor",
     "chat": "cli.chat",

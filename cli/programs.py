@@ -24,6 +24,10 @@ def choose_program(name: str | None) -> dict[str, str]:
     while not 0 < (number := typer.prompt("Which one", default=1, type=int)) <= len(offers):
         print(f"Choose from 1 to {len(offers)}.")
     program, fields = offers[number - 1]
+    return ask_settings(program, fields, name)
+
+
+def ask_settings(program: str, fields: dict[str, str], name: str | None = None) -> dict[str, str]:
     chosen = {**fields, "name": name or typer.prompt("Its name", default=program)}
     if "endpoint" in fields:
         chosen["endpoint"] = typer.prompt("Its address", default=fields["endpoint"])

@@ -1,6 +1,5 @@
 """The gateway's settings. Flags beat the environment, which beats config.json, which beats defaults."""
 
-import re
 from dataclasses import dataclass, field
 from typing import Any, Literal
 from urllib.parse import urlsplit
@@ -13,11 +12,10 @@ from agw_actors.domain.budgets import Caps
 from agw_actors.domain.errors import Invalid, describe_problems
 from agw_actors.domain.limits import Limits
 from agw_actors.settings.home import Home, read_json, write_json
+from agw_actors.settings.origin import as_origin
 from agw_actors.settings.section import Section
 from agw_actors.settings.time_zone import zone_named
 from agw_actors.settings.voice import Voice
-
-_ORIGIN = re.compile(r"https?://([\w.-]+|\[[0-9a-f:]+\])(:\d{1,5})?")
 
 
 class Api(Section):
@@ -31,9 +29,7 @@ class Api(Section):
     @field_validator("public_url")
     @classmethod
     def _an_origin(cls, url: str) -> str:
-        if url and not _ORIGIN.fullmatch(url := url.strip().lower().removesuffix("/")):
-            raise ValueError("must be http:// or https://, a host and perhaps a port, with no path")
-        return url
+        return url and as_origin(url)
 
     @property
     def host_names(self) -> set[str]:

@@ -59,6 +59,7 @@ class RequestResult(Struct, frozen=True):
     answer: str | None  # The last thing that an agent said, or else AGW.
     files: tuple[Attachment, ...]  # All that agents sent.
     changes: tuple[Listing, ...] = ()
+    waiting: bool = False
 
 
 def overview(tx: Transaction) -> Overview:
@@ -132,7 +133,7 @@ def _outcome(tx: Transaction, request: Message, replies: list[Message]) -> Reque
         return RequestResult("running", answer, files)
     is_parked = any(q.request_id == request_id and q.state == "parked" for q in waiting_questions(tx))
     if is_parked or is_held(tx, request.room_id, request_id):
-        return RequestResult("paused", answer, files)
+        return RequestResult("paused", answer, files, waiting=True)
     for ending in tx.store.endings.select("WHERE id = ? ORDER BY rowid DESC LIMIT 1", request_id):
         summary = tx.store.messages.get(ending.answer_id) if ending.answer_id else None
         return RequestResult(ending.state, summary.content if summary else answer, files)

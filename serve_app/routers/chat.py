@@ -3,6 +3,7 @@ from contextlib import suppress
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, HTTPException, Path, Query, WebSocket
+from pydantic import Field
 
 from agw_actors.store.messages import NEWEST
 from agw_actors.usecases.questions import answer_from_web, waiting_questions
@@ -23,6 +24,7 @@ class Accepted(Done):
 
 class RequestOut(Schema):
     state: Literal["running", "completed", "failed", "cancelled", "paused"]
+    waiting: bool = Field(description="It is paused, and goes on when a person answers or raises a budget.")
     answer: str | None
     files: list[FileOut]
     changes: list[ListingOut]

@@ -1,0 +1,118 @@
+"""`agw setup`."""
+
+import subprocess
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import typer
+
+from agw_actors.backends.installed import find_programs
+from agw_actors.domain.errors import Refused
+from agw_actors.settings.home import Home
+from agw_actors.settings.running import running_gateway
+from cli.api import open_api, running_api
+from cli.channel import add_channel
+from cli.options import DEFAULT_HOME, HomeOption
+from cli.output import plain
+from cli.programs import ask_settings
+from cli.talk import Talk
+
+app = typer.Typer()
+
+_ANSWER_SECONDS = 120
+
+
+@app.command(epilog="Example: agw setup")
+def setup(home: HomeOption = DEFAULT_HOME) -> None:
+    """Find agents, choose the master, connect Feishu, and get a first answer. It is safe to run again."""
+    print("1/4 Agents")
+    for fields in _wanted_agents(home):
+        _add_agent(fields, home)
+    print("\n2/4 The master, which plans tasks and answers what names nobody")
+    master = _choose_master(home)
+    print("\n3/4 Feishu")
+    _connect_feishu(home)
+    print("\n4/4 A first answer", flush=True)
+    _start(home)
+    api = running_api(home)
+    greeting = f"@{master} Say hello to your new team, in one sentence. Use no tools."
+    if Talk(api, seconds=_ANSWER_SECONDS).ask(greeting) != "completed":
+        raise Refused(f"{master} gave no answer. `agw doctor` tests it, and `agw agent set` changes it.")
+    print(f"\nAGW runs at {api.url}. `agw down` stops it, and `agw service install` keeps it running.")
+
+
+def _team(home: Path) -> list[dict[str, Any]]:
+    with open_api(home) as api:
+        return [agent for agent in api("GET", "agents") if agent["type"] != "demo" and agent["enabled"]]
+
+
+def _wanted_agents(home: Path) -> Iterator[dict[str, str]]:
+    team = _team(home)
+    if team:
+        print(f"You have {', '.join(agent['name'] for agent in team)}.")
+    programs: dict[str, dict[str, str]] = {}
+    for program, fields in find_programs():
+        programs.setdefault(program, fields)  # Its own adapter comes before ACP.
+    if not programs:
+        print("No agent program is on PATH.")
+    for program, fields in programs.items():
+        is_new = not any(fields.items() <= agent.items() or agent["name"] == program for agent in team)
+        if is_new and typer.confirm(f"Found {program}. Add it?", default=True):
+            yield ask_settings(program, fields)
+    while typer.confirm("Add a model with an OpenAI-compatible API?", default=not _team(home)):
+        api = {"type": "openai", "endpoint": "http://127.0.0.1:11434/v1"}
+        yield ask_settings("assistant", api) | {"model": typer.prompt("The model's name")}
+
+
+def _add_agent(fields: dict[str, str], home: Path) -> None:
+    print("Testing it...", flush=True)
+    try:
+        with open_api(home) as api:
+            name = api("POST", "agents", body=fields)["name"]
+            problem = api.problem_of(name)
+    except Refused as refusal:
+        print(f"It was not added: {refusal}")
+        return
+    print(f"{name} does not work: {plain(problem)}" if problem else f"{name} works.")
+    if problem and not typer.confirm("Keep it all the same?"):
+        with open_api(home) as api:
+            api("DELETE", "agents", name)
+
+
+def _choose_master(home: Path) -> str:
+    if not (team := _team(home)):
+        raise Refused("There is no agent yet. Install one and run this again, or try `agw up --demo`.")
+    names = [str(agent["name"]) for agent in sorted(team, key=lambda agent: not agent["is_master"])]
+    by_spelling, typed = {name.lower(): name for name in names}, names[0] if len(names) == 1 else ""
+    while (master := by_spelling.get(typed.strip().lstrip("@").lower())) is None:
+        typed = typer.prompt(f"Which of {', '.join(names)}", default=names[0])
+    with open_api(home) as api:
+        api("PUT", "agents", master, body={"is_master": True})
+    print(f"{master} is the master.")
+    return master
+
+
+def _connect_feishu(home: Path) -> None:
+    with open_api(home) as api:
+        connected = [channel["name"] for channel in api("GET", "channels") if channel["type"] == "feishu"]
+    if connected:
+        print(f"You have {', '.join(connected)}.")
+        return
+    if not typer.confirm("Connect Feishu or Lark?", default=True):
+        print("`agw channel add` connects a chat platform later.")
+        return
+    fields = {"name": "feishu", "type": "feishu", "domain": typer.prompt("feishu or lark", default="feishu")}
+    if app_id := typer.prompt("Your app's id, or nothing to create one", default="", show_default=False):
+        fields["app_id"] = app_id
+    try:
+        add_channel(fields, home)
+    except Refused as refusal:
+        print(f"Feishu is not connected: {refusal}\n`agw channel add feishu` tries again.")
+
+
+def _start(home: Path) -> None:
+    up = [sys.executable, "-P", "-m", "cli.main", "up", "--detach", "--home", str(home)]
+    if not running_gateway(Home.at(home)) and (code := subprocess.call(up)):
+        raise typer.Exit(code)
