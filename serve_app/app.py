@@ -28,6 +28,7 @@ from serve_app.routers import (
     metrics,
     rooms,
     schedules,
+    steering,
     tasks,
     team,
     voice,
@@ -39,7 +40,7 @@ PAGE = Path(__file__).parent / "page"  # Built from ui/.
 
 _ROUTERS = (
     *(login, gateway, agents, channels, team, rooms, tasks, chat, files, guardian, console, voice),
-    *(analytics, budgets, schedules, archive, metrics, forms, access),
+    *(analytics, budgets, schedules, archive, metrics, forms, access, steering),
 )
 
 _STATUS_OF: dict[type[Exception], int] = {

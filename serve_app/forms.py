@@ -32,6 +32,7 @@ _CONNECTION = (
     "password",
     "api_key",
     "workspace",
+    "isolation",
     "command",
     "session_field",
     "session_header",

@@ -139,15 +139,10 @@ class Hub:
         else:
             (known.text if event.kind == "text" else known.reasoning).add(event.text or "", event.offset)
         self._to_room(event.room_id, frames.AgentEvent.of(event), is_preview=is_preview)
-        if known and known.step.kind == "queued" and not is_preview:
-            self._move_queue_up(event.agent)
 
-    def _move_queue_up(self, agent: str) -> None:
-        queue = [
-            turn for turn in self._turns.values() if (turn.step.agent, turn.step.kind) == (agent, "queued")
-        ]
-        for position, turn in enumerate(queue, 1):
-            if turn.step.position != position:
+    def queue_moved(self, turn_ids: tuple[int, ...]) -> None:
+        for position, turn in enumerate(map(self._turns.get, turn_ids), 1):
+            if turn and turn.step.kind == "queued" and turn.step.position != position:
                 turn.step = replace(turn.step, position=position)
                 if turn.step.room_id in self._followers:
                     self._to_room(turn.step.room_id, frames.AgentEvent.of(turn.step), is_preview=True)

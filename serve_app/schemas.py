@@ -163,6 +163,8 @@ class TaskOut(Schema):
     id: str
     name: str
     status: TaskStatus
+    confirm: bool = Field(description="Each plan is held until somebody starts it.")
+    branch: str | None = Field(description="Its git branch, once an agent with `isolation` has worked in it.")
 
 
 class CardOut(Schema):
@@ -173,6 +175,7 @@ class CardOut(Schema):
     depends_on: tuple[int, ...]
     replaces: int | None
     result: str | None = Field(description="The answer, or why it failed.")
+    outdated: bool = Field(description="Work that it builds on has been replaced since it started.")
 
     @classmethod
     def of(cls, card: Card) -> Self:
@@ -184,6 +187,7 @@ class CardOut(Schema):
             depends_on=card.depends_on,
             replaces=card.replaces,
             result=card.result,
+            outdated=card.outdated,
         )
 
 

@@ -18,6 +18,7 @@ from agw_actors.domain.events import (
     MessageChanged,
     Missed,
     QuestionChanged,
+    QueueMoved,
     RequestEnded,
     RoomChanged,
     TaskChanged,
@@ -124,6 +125,8 @@ class Web:
         match event:
             case TurnEvent():
                 self.hub.turn_moved(event)
+            case QueueMoved(turn_ids):
+                self.hub.queue_moved(turn_ids)
             case Message():
                 self.hub.message_stored(event)
             case MessageChanged(message):

@@ -21,7 +21,7 @@ from agw_actors.usecases.leases import check_lease
 from agw_actors.usecases.names import learn_name, named
 from agw_actors.usecases.pace import take_allowance
 from agw_actors.usecases.preparation import Fetched, plan_preparation, prepared, report_problems, waiting_in
-from agw_actors.usecases.talk import take_talk
+from agw_actors.usecases.talk import files_sent_ahead, take_talk
 from agw_actors.usecases.tasks import current_task_room
 from agw_actors.usecases.transaction import Transaction
 from agw_actors.usecases.transcript import notify, store_request
@@ -166,7 +166,9 @@ def _take_command(tx: Transaction, inbound: Inbound, room: Room, asker: Asker, i
         return request.id
     if inbound.cancelled_for and heard:
         return store_request(tx, room, asker, content, heard=False, ignored="cancelled").id
-    request = store_request(tx, room, asker, content, heard=heard, files=inbound.files)
+    sent_ahead = files_sent_ahead(tx, room, asker) if heard and not inbound.is_scheduled else []
+    files = tuple(dict.fromkeys((*inbound.files, *sent_ahead)))
+    request = store_request(tx, room, asker, content, heard=heard, files=files)
     quoted = rooms.find_message(tx, asker.chat.channel, inbound.quoted_id) if asker.chat else None
     commands.run(tx, request, invocation, quoted)
     return request.id

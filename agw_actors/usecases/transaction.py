@@ -33,6 +33,8 @@ class Gateway:
     statuses: dict[str, Status] = field(default_factory=dict)  # By topic, as the actors last reported.
     vitals: dict[str, Vitals] = field(default_factory=dict)  # By channel.
     refilled_at: dict[str, float] = field(default_factory=dict)  # When each sender's allowance is full again.
+    draining_until: float = 0  # No turn starts while this is set.
+    unroutable: set[str] = field(default_factory=set)  # Prepared messages whose routing has failed once.
 
 
 class Transaction:

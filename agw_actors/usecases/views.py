@@ -13,6 +13,7 @@ from agw_actors.domain.messages import Attachment, Message
 from agw_actors.domain.rooms import Room
 from agw_actors.domain.tasks import RequestEnd
 from agw_actors.domain.team import Agent, ChannelSettings, Coverage, Status, Vitals
+from agw_actors.domain.turns import queue_of
 from agw_actors.domain.visitors import THE_ADMIN, Visitor
 from agw_actors.store.tables import PairingCode
 from agw_actors.usecases.admission import pairing_code
@@ -103,14 +104,12 @@ def get_room(tx: Transaction, room_id: str) -> Room:
 
 
 def activity(tx: Transaction) -> Activity:
-    places: Counter[str] = Counter()
-    events = []
-    for turn in tx.store.turns:
-        if turn.state == "queued":
-            places[turn.agent] += 1
-            events.append(turn_event(turn, "queued", position=places[turn.agent]))
-        else:
-            events.append(turn_event(turn, "started"))
+    queues = [queue_of(tx.store.turns.mailbox(agent)) for agent in tx.store.roster.agents]
+    places = {turn_id: place for queue in queues for place, turn_id in enumerate(queue, 1)}
+    events = [
+        turn_event(turn, "queued" if turn.id in places else "started", position=places.get(turn.id))
+        for turn in tx.store.turns
+    ]
     return Activity(tx.store.messages.last_id(), events)
 
 

@@ -12,17 +12,18 @@ from agw_actors.domain.visitors import THE_ADMIN
 from agw_actors.usecases import jobs, tasks
 from agw_actors.usecases.board_views import task_view, whole_board
 from agw_actors.usecases.pace import take_allowance
+from agw_actors.usecases.room_actions import act_in_room
 from agw_actors.usecases.transaction import Transaction
-from agw_actors.usecases.transcript import Request, say, store_request
+from agw_actors.usecases.transcript import Request
 
 
 def create_task(
-    tx: Transaction, task_id: str, name: str, goal: str, asker: Asker = THE_ADMIN.asker
+    tx: Transaction, task_id: str, name: str, goal: str, asker: Asker = THE_ADMIN.asker, confirm: bool = False
 ) -> TaskView:
     _check_size(tx, goal)
     if is_new := tx.store.tasks.get(task_id) is None:
         take_allowance(tx, asker)
-    tasks.create_task(tx, task_id, name, asker)
+    tasks.create_task(tx, task_id, name, asker, confirm=confirm)
     if is_new and goal.strip():
         tasks.state_goal(tx, task_id, asker, goal.strip())
     return task_view(tx, tx.store.tasks[task_id])
@@ -38,20 +39,11 @@ def act_on_task(
     *args: Any,
     **kwargs: Any,
 ) -> tuple[TaskView, list[Card]] | Refused:
-    """Runs `action(tx, request, ...)` once for each key. `command` is what the transcript shows of it.
-
-    The action's refusal is recorded too, and so is returned rather than raised.
-    """
+    """`act_in_room` for a task, which is returned with its board."""
     tasks.get_task(tx, task_id)
     _check_size(tx, command)
-    if tx.store.receipts.is_first(f"action:{key}", tx.now):
-        take_allowance(tx, asker)
-        request = store_request(tx, tx.room_for(asker, task_id), asker, command, heard=False)
-        try:
-            action(tx, request, *args, **kwargs)
-        except Refused as refusal:
-            say(tx, request, texts.worded(refusal, tx.language(request.room)))
-            return refusal
+    if refusal := act_in_room(tx, key, asker, task_id, command, action, *args, **kwargs):
+        return refusal
     return task_view(tx, tx.store.tasks[task_id]), whole_board(tx, task_id)
 
 

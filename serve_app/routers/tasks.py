@@ -28,6 +28,7 @@ class TaskName(Schema):
 
 class NewTask(TaskName):
     goal: str = Field("", description="If given, the master starts on it.")
+    confirm: bool = Field(False, description="Holds each plan until somebody starts it.")
 
 
 class CardIn(Schema):
@@ -69,7 +70,9 @@ async def list_tasks(
 async def create_task(task: NewTask, visitor: TheVisitor, web: TheWeb) -> TaskOut:
     task_id = f"task-{secrets.token_hex(8)}"
     return TaskOut.model_validate(
-        await web.ledger.run(web_actions.create_task, task_id, task.name, task.goal, visitor.asker)
+        await web.ledger.run(
+            web_actions.create_task, task_id, task.name, task.goal, visitor.asker, task.confirm
+        )
     )
 
 
@@ -148,7 +151,7 @@ async def reassign_card(task_id: str, number: Number, to: Assignee, asker: TheAs
 @router.post("/{task_id}/cards/{number}/retry")
 @for_members
 async def retry_card(task_id: str, number: Number, asker: TheAsker, web: TheWeb) -> CardOut:
-    """For one that failed or was cancelled."""
+    """For one that failed or was cancelled. One that is completed is redone on a new card."""
     return await _change(web, asker, task_id, number, "retry", board_edits.retry_card)
 
 

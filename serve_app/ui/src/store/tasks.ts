@@ -25,7 +25,7 @@ export function noteTasks({ action, data }: TasksFrame) {
 }
 
 export async function createTask(name: string) {
-  const task = await answerOf(api.POST("/api/tasks", { body: { name, goal: "" } }));
+  const task = await answerOf(api.POST("/api/tasks", { body: { name, goal: "", confirm: false } }));
   putRoom({ id: task.id, name: task.name, kind: "task" });
   return task;
 }
