@@ -276,6 +276,13 @@ class ChannelOut(ChannelSettings):
         )
 
 
+class NodeOut(Schema):
+    name: str
+    address: str
+    state: Literal["connected", "gone"]
+    actors: tuple[str, ...] = Field(description="Such as `ledger`, `web` and `agent:coder`.")
+
+
 class StatusOut(Schema):
     name: str
     version: str
@@ -283,6 +290,7 @@ class StatusOut(Schema):
     dashboard_url: str | None = Field(description="Ray's dashboard.")
     agents: list[AgentOut]
     channels: list[ChannelOut]
+    nodes: list[NodeOut]
 
     @classmethod
     def of(cls, overview: Overview, name: str, dashboard_url: str | None) -> Self:
@@ -293,11 +301,12 @@ class StatusOut(Schema):
             dashboard_url=dashboard_url,
             agents=[AgentOut.of(agent) for agent in overview.agents],
             channels=[ChannelOut.of(channel) for channel in overview.channels],
+            nodes=[NodeOut.model_validate(node) for node in overview.nodes],
         )
 
     def for_members(self) -> Self:
         agents = [agent.for_members() for agent in self.agents]
-        return self.model_copy(update={"agents": agents, "channels": [], "dashboard_url": None})
+        return self.model_copy(update={"agents": agents, "channels": [], "nodes": [], "dashboard_url": None})
 
 
 def writable(fields: dict[str, Any]) -> dict[str, Any]:

@@ -11,6 +11,7 @@ from agw_actors.domain.access import Asker, Standing, Token, may_enter, standing
 from agw_actors.domain.events import Addressed, Event, agent_topic, channel_topic
 from agw_actors.domain.language import Language
 from agw_actors.domain.messages import Chat
+from agw_actors.domain.nodes import Node
 from agw_actors.domain.rooms import Room
 from agw_actors.domain.team import Agent, Coverage, Status, Traits, Vitals
 from agw_actors.domain.visitors import no_such_room
@@ -32,6 +33,7 @@ class Gateway:
     started_at: float
     statuses: dict[str, Status] = field(default_factory=dict)  # By topic, as the actors last reported.
     vitals: dict[str, Vitals] = field(default_factory=dict)  # By channel.
+    nodes: tuple[Node, ...] = ()  # As the supervisor last reported.
     refilled_at: dict[str, float] = field(default_factory=dict)  # When each sender's allowance is full again.
     draining_until: float = 0  # No turn starts while this is set.
     unroutable: set[str] = field(default_factory=set)  # Prepared messages whose routing has failed once.

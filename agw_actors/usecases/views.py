@@ -10,6 +10,7 @@ from agw_actors.domain.errors import Conflict, NotFound
 from agw_actors.domain.events import TurnEvent
 from agw_actors.domain.listings import Listing
 from agw_actors.domain.messages import Attachment, Message
+from agw_actors.domain.nodes import Node
 from agw_actors.domain.rooms import Room
 from agw_actors.domain.tasks import RequestEnd
 from agw_actors.domain.team import Agent, ChannelSettings, Coverage, Status, Vitals
@@ -48,6 +49,7 @@ class Overview(Struct, frozen=True):
     started_at: float
     agents: list[AgentView]
     channels: list[ChannelView]
+    nodes: tuple[Node, ...]
 
 
 class Activity(Struct, frozen=True):
@@ -92,6 +94,7 @@ def overview(tx: Transaction) -> Overview:
             )
             for name, channel in tx.store.channels.masked.items()
         ],
+        tx.gateway.nodes,
     )
 
 
