@@ -123,6 +123,14 @@ class ShowsSessions(Protocol):
 
 
 @runtime_checkable
+class WorksAnywhere(Protocol):
+    """For a type with the trait `works_anywhere`."""
+
+    def in_folder(self, folder: str) -> Backend:
+        """The same program, for sessions whose workspace is that folder. It is closed with this one."""
+
+
+@runtime_checkable
 class MetersLate(Protocol):
     async def usage_of(self, attempt: Attempt) -> Usage:
         """Asked once the answer is stored, if its `End` had none. The session's next turn may have begun."""

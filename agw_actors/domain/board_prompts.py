@@ -66,6 +66,8 @@ def board_state(task: Task, board: Board) -> str:
         if card.number not in replaced
     ]
     title = "[The board is paused]" if task.status == "paused" else "[The board]"
+    if task.worktrees:
+        lines.append(f"The work is on the git branch {task.branch}.")
     if task.plan:
         lines.append("Your last plan waits for a person's yes. A new plan takes the place of all of it.")
     return "\n".join([title, *lines, f"The next card that you open is #{len(board) + 1}."])

@@ -34,6 +34,7 @@ from agw_actors.usecases.questions import (
 from agw_actors.usecases.transaction import Transaction
 from agw_actors.usecases.transcript import Request, notify, store_answer
 from agw_actors.usecases.usage import charge
+from agw_actors.usecases.worktrees import naming_branch
 
 _SILENT_TURNS_PER_SESSION = 2
 
@@ -169,7 +170,8 @@ def finish_turn(tx: Transaction, claim: Claim, result: Result) -> None:
     elif cause is None:
         has_answer = result.files or not is_no_reply(end.text)
         changes = listing_of(tx, turn.id)
-        answer = store_answer(tx, request, turn, end.text, result.files, changes) if has_answer else None
+        text = naming_branch(tx, turn, end.text)
+        answer = store_answer(tx, request, turn, text, result.files, changes) if has_answer else None
         if result.unsent_files:
             notify(tx, request, texts.UNSENT_FILES, agent=turn.agent, names=", ".join(result.unsent_files))
         mailboxes.end_turn(tx, turn, "completed", answered=answer is not None, **measures)

@@ -35,6 +35,7 @@ from agw_actors.usecases.question_states import close_question, close_questions_
 from agw_actors.usecases.quotas import sends_only_final_answers
 from agw_actors.usecases.transaction import STARTING, Transaction
 from agw_actors.usecases.transcript import Request, chats_of, enqueue, notify, post_for, say, settle
+from agw_actors.usecases.worktrees import branch_of, folders_of
 
 _NOT_SERVED = {
     "limited": texts.AGENT_LIMITED,
@@ -196,6 +197,7 @@ def assignment_for(tx: Transaction, turn: Turn) -> Assignment:
         prompt=prompt,
         attachments=attachments,
         watchers=_watchers(drafts_for(tx, turn)),
+        branch=branch_of(tx, turn),
         snapshot=snapshot_before(tx, turn),
     )
 
@@ -269,8 +271,12 @@ def _announce_wait(tx: Transaction, request: Request, agent: Agent, turn: Turn) 
 
 
 def _is_being_restored(tx: Transaction, agent: str) -> bool:
-    workspace = tx.coverage(agent).workspace
-    return workspace is not None and any(share_files(workspace, each.workspace) for each in tx.store.restores)
+    return any(
+        share_files(folder, restore.workspace)
+        for restore in tx.store.restores
+        for turn in tx.store.turns.mailbox(agent)
+        for folder in folders_of(tx, turn)
+    )
 
 
 def _obstacle(tx: Transaction, turn: Turn) -> texts.Phrase | None:

@@ -27,6 +27,7 @@ from agw_actors.store.messages import NEWEST
 from agw_actors.usecases.changes import handed_over
 from agw_actors.usecases.question_states import late_answer_for
 from agw_actors.usecases.transaction import STARTING, Transaction
+from agw_actors.usecases.worktrees import branch_of
 
 _MOST_NEWS = 10
 
@@ -66,7 +67,7 @@ def briefing_of(tx: Transaction, turn: Turn) -> Briefing:
         offline=offline,
         sends_files=sends_files,
         rules=_rules_for(tx, turn),
-        branch=None,
+        branch=branch_of(tx, turn),
     )
 
 

@@ -16,6 +16,7 @@ from agw_actors.usecases.leases import check_lease
 from agw_actors.usecases.prompting import add_news
 from agw_actors.usecases.transaction import Transaction
 from agw_actors.usecases.transcript import Request, notify, say
+from agw_actors.usecases.worktrees import folders_of
 
 _MANY_FILES = 500
 _NEWS = {
@@ -53,10 +54,9 @@ def begin_restore(tx: Transaction, request: Request, sets: Sequence[ChangeSet], 
         tx.emit(agent_topic(restore.agent), tx.store.restores.add(restore))
 
 
-def check_nobody_works_in(tx: Transaction, workspace: str | None) -> None:
+def check_nobody_works_in(tx: Transaction, workspace: str) -> None:
     for turn in tx.store.turns:
-        theirs = tx.coverage(turn.agent).workspace
-        if turn.state != "queued" and workspace and theirs and share_files(workspace, theirs):
+        if turn.state != "queued" and any(share_files(workspace, theirs) for theirs in folders_of(tx, turn)):
             raise texts.WORKSPACE_IN_USE.refusal(agent=turn.agent)
 
 

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from agw_actors.actors.agent.files import TurnFiles
 from agw_actors.actors.agent.guard import Guard
+from agw_actors.actors.agent.isolation import Isolation
 from agw_actors.actors.agent.link import Link
 from agw_actors.actors.agent.previews import Previews
 from agw_actors.actors.agent.waiting import Waiting
@@ -56,6 +57,7 @@ class TurnRun:
         probe_now: Callable[[], None],
     ) -> None:
         self.link = link
+        self._isolation = Isolation(ledger, assignment)
         self._assignment = assignment
         self._ledger = ledger
         self._limits = limits
@@ -63,9 +65,7 @@ class TurnRun:
         self._claim = Claim(lease, assignment.turn_id, assignment.attempt_key)
         self._attempt = Attempt(assignment.attempt_key, assignment.session_id or "")
         self._previews = Previews(ledger, link.agent.name, assignment)
-        self._files = TurnFiles(ledger, link)
-        self._guard = Guard(ledger, link, self._claim, assignment.snapshot)
-        self._waiting = Waiting(link, limits.answer_seconds, self._park, self._expect_more)
+        self._work_through(link)
         self._silence: asyncio.Timeout | None = None
         self._arrived = False
         self._rejoined = False
@@ -73,11 +73,19 @@ class TurnRun:
         self._stopped = False
         self._until_stopped: asyncio.Timeout | None = None
 
+    def _work_through(self, link: Link) -> None:
+        """The agent's own, or one that has moved to the task's worktree."""
+        self._backend = link.backend
+        self._files = TurnFiles(self._ledger, link)
+        self._guard = Guard(self._ledger, link, self._claim, self._assignment.snapshot)
+        self._waiting = Waiting(link, self._limits.answer_seconds, self._park, self._expect_more)
+
     async def run(self, *, maybe_sent: bool) -> None:
         """`maybe_sent` if it was started before this process was."""
         report = await self._outcome(maybe_sent)
         completed = isinstance(report, Result) and report.end.outcome == "completed"
         await self._guard.end(saw_all=completed and not self._rejoined)
+        await self._isolation.leave()
         await self._previews.published()
         if isinstance(report, Setback):
             await self._ledger.insist(agent_reports.retry_turn, self._claim, report)
@@ -140,7 +148,8 @@ class TurnRun:
             self._until_stopped = None
 
     async def _converse(self, maybe_sent: bool) -> End:
-        backend = self.link.backend
+        await self._enter_worktree(maybe_sent)
+        backend = self._backend
         if self.link.traits.keeps_sessions and not self._attempt.session_id:
             await self._open_session()
         elif maybe_sent:
@@ -160,6 +169,19 @@ class TurnRun:
                 raise BackendError("the backend does not know the session that it has just made") from None
             raise
 
+    async def _enter_worktree(self, maybe_sent: bool) -> None:
+        deadline = time.monotonic() + self._limits.offline_seconds
+        while self._assignment.branch:
+            try:
+                self._work_through(await self._isolation.enter(self.link))
+                return
+            except (Unreachable, ConnectionLost) as error:
+                if not maybe_sent:
+                    raise Unreachable(str(error)) from None
+                if time.monotonic() > deadline:  # Back in the queue, its prompt would be sent twice.
+                    raise BackendError(str(error)) from None
+            await asyncio.sleep(_REJOIN_SECONDS)
+
     async def _prompt(self) -> Prompt:
         prompt, attachments = self._assignment.prompt, self._assignment.attachments
         if unseen := self._files.unseen(attachments):
@@ -171,7 +193,7 @@ class TurnRun:
     async def _open_session(self) -> None:
         try:
             async with asyncio.timeout(self._limits.silence_seconds):
-                session_id = await self.link.backend.open_session(self._assignment.room_name)
+                session_id = await self._backend.open_session(self._assignment.room_name)
         except (ConnectionLost, TimeoutError) as error:
             raise Unreachable(self.link.cause(error)) from None
         await self._ledger.insist(agent_reports.bind_session, self._claim, session_id)
@@ -179,7 +201,7 @@ class TurnRun:
 
     async def _rejoin(self) -> End:
         """Picks up a turn whose prompt may have arrived, waiting for the backend if it is down."""
-        backend = self.link.backend
+        backend = self._backend
         if not isinstance(backend, Reattaches):
             raise Interrupted
         self._rejoined, down_since = True, None
@@ -247,7 +269,7 @@ class TurnRun:
 
     async def _check_silence(self) -> End:
         """The turn may have ended without the backend saying so."""
-        if isinstance(backend := self.link.backend, Reattaches):
+        if isinstance(backend := self._backend, Reattaches):
             with suppress(TimeoutError, BackendError):
                 patience = min(_CHECK_SECONDS, self._limits.silence_seconds)
                 async with aclosing(backend.reattach(self._attempt)) as events, asyncio.timeout(patience):

@@ -1,7 +1,8 @@
 import asyncio
 from collections.abc import AsyncGenerator, Sequence
+from copy import copy
 from importlib import import_module
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, ClassVar, Self
 
 from agw_actors.backends import inline
 from agw_actors.backends.acp.presets import PRESETS
@@ -20,12 +21,18 @@ if TYPE_CHECKING:
 
 
 class AcpBackend:
-    settings: ClassVar[dict[str, str]] = {"command": "claude", "workspace": "~/project", "model": ""}
+    settings: ClassVar[dict[str, str]] = {
+        "command": "claude",
+        "workspace": "~/project",
+        "isolation": "",
+        "model": "",
+    }
     traits: ClassVar[Traits] = Traits(
         keeps_sessions=True,
         runs_tools=True,
         needs=("command",),
         starts_program=True,
+        works_anywhere=True,
         takes=inline.TAKES,
         gives=("text", "reasoning", "tools", "files", "usage", "cost"),
         asks=("permission",),
@@ -34,8 +41,14 @@ class AcpBackend:
     def __init__(self, agent: Agent, host: Host) -> None:
         self._agent = agent
         self._environment = host.environment
-        self._workspaces = Workspaces(host.folder, agent.workspace)
+        self._workspaces = Workspaces(host.folder)
+        self._folder = agent.workspace
         self._keeper = Keeper(host, self._plan_launch, self._connect)
+
+    def in_folder(self, folder: str) -> Self:
+        moved = copy(self)
+        moved._folder = folder
+        return moved
 
     async def probe(self) -> None:
         await self._keeper.probe()
@@ -49,12 +62,12 @@ class AcpBackend:
         )
 
     async def open_session(self, title: str) -> str:
-        return await (await self._keeper.connection()).open_session()
+        return await (await self._keeper.connection()).open_session(self._folder)
 
     async def run(self, attempt: Attempt, prompt: Prompt) -> AsyncGenerator[BackendEvent, None]:
         await self.abort(attempt)  # A turn that was left running would share this one's updates.
         connection = await self._keeper.connection()
-        turn = await connection.begin_turn(attempt.session_id, prompt)
+        turn = await connection.begin_turn(attempt.session_id, self._folder, prompt)
         while event := await turn.next_event():
             yield event
         yield await turn.end()

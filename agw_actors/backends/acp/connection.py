@@ -65,19 +65,19 @@ class Connection:
         with suppress(ConnectionError):
             await self._peer.close()
 
-    async def open_session(self) -> str:
+    async def open_session(self, workspace: str) -> str:
         async with self._calling():
-            session = await self._peer.new_session(cwd=self._workspace, mcp_servers=[])
-        self._workspaces.note(session.session_id)
+            session = await self._peer.new_session(cwd=workspace, mcp_servers=[])
+        self._workspaces.note(session.session_id, workspace)
         await self._adopt(session.session_id, session.modes, new=True)
         return session.session_id
 
-    async def begin_turn(self, session_id: str, prompt: Prompt) -> Turn:
+    async def begin_turn(self, session_id: str, workspace: str, prompt: Prompt) -> Turn:
         takes_images = bool(self._can.prompt_capabilities and self._can.prompt_capabilities.image)
         blocks = content.prompt_blocks(prompt, takes_images=takes_images)
         async with self._locks[session_id]:
             if restored := session_id not in self._inbox.meters:
-                await self._restore(session_id)
+                await self._restore(session_id, workspace)
             turn = Turn(lambda turn: self._converse(turn, session_id, blocks, restored=restored))
             self._inbox.turns[session_id] = turn
             return turn
@@ -130,14 +130,14 @@ class Connection:
             await self._peer.delete_session(session_id=session_id)
         self._inbox.meters.pop(session_id, None)
 
-    async def _restore(self, session_id: str) -> None:
+    async def _restore(self, session_id: str, workspace: str) -> None:
         """A session of an earlier process. What loading replays is dropped, since no turn is listening."""
-        self._workspaces.check(session_id)
+        self._workspaces.check(session_id, workspace)
         if not (self._sessions_can.resume or self._can.load_session):
             raise SessionGone(f"{self._program.name} keeps no sessions across its restarts")
         restore = self._peer.resume_session if self._sessions_can.resume else self._peer.load_session
         async with self._calling(refusal=SessionGone):
-            restored = await restore(cwd=self._workspace, session_id=session_id, mcp_servers=[])
+            restored = await restore(cwd=workspace, session_id=session_id, mcp_servers=[])
         await self._adopt(session_id, restored.modes if restored else None, new=False)
 
     async def _adopt(self, session_id: str, modes: schema.SessionModeState | None, *, new: bool) -> None:

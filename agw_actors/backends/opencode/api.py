@@ -3,7 +3,7 @@
 import asyncio
 from base64 import b64encode
 from collections.abc import AsyncGenerator, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from typing import Any, TypeVar
 from urllib.parse import quote
 
@@ -21,22 +21,45 @@ T = TypeVar("T")
 
 _DEAD_STREAM_SECONDS = 35  # It sends a heartbeat every 10 s, however silent the turn.
 _PAGE_SIZE = 10
+_FOLDERS_HELD = 8  # OpenCode keeps each one's watchers and language servers until it is told to drop them.
 
 
 class Api:
-    def __init__(self, agent: Agent) -> None:
-        credentials = b64encode(f"{agent.user_name or 'opencode'}:{agent.password}".encode()).decode()
-        self._server = Server(agent.endpoint, authorization=agent.password and f"Basic {credentials}")
-        self.url = agent.endpoint
+    def __init__(self, server: Server, directory: str) -> None:
+        self._server = server
+        self.url = server.url
         # Events, statuses and requests are per directory, so every call names it.
-        self._query = {"directory": agent.workspace} if agent.workspace else {}
+        self._query = {"directory": directory} if directory else {}
         self._events: EventStream | None = None
         self._opening_events = asyncio.Lock()
+        self._folders: dict[str, Api] = {}  # The one that was used longest ago comes first.
+
+    @classmethod
+    def of(cls, agent: Agent) -> "Api":
+        credentials = b64encode(f"{agent.user_name or 'opencode'}:{agent.password}".encode()).decode()
+        server = Server(agent.endpoint, authorization=agent.password and f"Basic {credentials}")
+        return cls(server, agent.workspace)
 
     async def close(self) -> None:
-        if self._events:
-            await self._events.close()
+        for api in (*self._folders.values(), self):
+            await api._close_events()
         await self._server.close()
+
+    def beside(self, directory: str) -> "Api":
+        """For a few calls about another directory."""
+        return Api(self._server, directory)
+
+    async def in_folder(self, directory: str) -> "Api":
+        """For turns there."""
+        api = self._folders.pop(directory) if directory in self._folders else self.beside(directory)
+        self._folders[directory] = api
+        for name, old in list(self._folders.items())[:-_FOLDERS_HELD]:
+            if name in self._folders and not (old._events and old._events.is_followed):
+                del self._folders[name]
+                await old._close_events()
+                with suppress(BackendError):
+                    await old._dispose_if_idle()
+        return api
 
     async def check_health(self) -> None:
         if not (await self._get("/global/health", wire.Health)).healthy:
@@ -49,8 +72,7 @@ class Api:
         try:
             await self._get("/file", list[Any], path=".")
         except StatusError as error:
-            if not await self.busy_sessions():
-                await self._post("/instance/dispose")  # Or it would fail even after the directory is made.
+            await self._dispose_if_idle()  # Or it would fail even after the directory is made.
             raise BackendError(f"OpenCode cannot open the workspace {directory}") from error
 
     async def models(self) -> set[str]:
@@ -157,6 +179,14 @@ class Api:
                 # With a message the model goes on; without one, the turn ends in silence.
                 reply = {"reply": "reject", "message": reason or "Not allowed."}
                 await self._post(f"/permission/{ask.id}/reply", reply)
+
+    async def _close_events(self) -> None:
+        if self._events:
+            await self._events.close()
+
+    async def _dispose_if_idle(self) -> None:
+        if not await self.busy_sessions():
+            await self._post("/instance/dispose")
 
     async def _read_events(self) -> AsyncGenerator[list[NamedData], None]:
         request = self._server.request("GET", "/event", query=self._query, patience=_DEAD_STREAM_SECONDS)

@@ -1,6 +1,7 @@
 from collections.abc import AsyncGenerator
 from contextlib import aclosing, suppress
-from typing import Any, ClassVar
+from copy import copy
+from typing import Any, ClassVar, Self
 
 from msgspec.structs import replace
 
@@ -28,6 +29,7 @@ from agw_actors.domain.team import Agent, Traits
 class OpenCodeBackend:
     settings: ClassVar[dict[str, str]] = {
         "workspace": "~/project",
+        "isolation": "",
         "model": "provider/model",
         "endpoint": "http://127.0.0.1:4096",
         "user_name": "opencode",
@@ -37,6 +39,7 @@ class OpenCodeBackend:
     traits: ClassVar[Traits] = Traits(
         keeps_sessions=True,
         runs_tools=True,
+        works_anywhere=True,
         takes=inline.TAKES,
         gives=("text", "reasoning", "tools", "usage", "cost"),
         asks=("permission", "question"),
@@ -50,26 +53,32 @@ class OpenCodeBackend:
     def __init__(self, agent: Agent, host: Host) -> None:
         self._server = AtEndpoint(agent) if agent.endpoint else Managed(agent, host)
         self._model = agent.model
+        self._folder = ""
+
+    def in_folder(self, folder: str) -> Self:
+        moved = copy(self)
+        moved._folder = folder
+        return moved
 
     async def probe(self) -> None:
         self._model_choice()
-        api = await self._server.probe()
+        api = await self._here(await self._server.probe())
         await api.check_health()
         await api.check_workspace()
         if self._model and self._model not in await api.models():
             raise BackendError(f"OpenCode has no model {self._model}; `opencode models` lists those it has")
 
     async def disclose(self) -> Disclosure:
-        api = await self._server.connection()
+        api = await self._api()
         rule_sets = [agent.permission for agent in await api.agents() if not agent.hidden]
         return Disclosure(asks_first(rule_sets), await api.workspace(), api.url)
 
     async def open_session(self, title: str) -> str:
-        api = await self._server.connection()
+        api = await self._api()
         return (await api.create_session(title)).id
 
     async def run(self, attempt: Attempt, prompt: Prompt) -> AsyncGenerator[BackendEvent, None]:
-        api = await self._server.connection()
+        api = await self._api()
         turn = Turn(api, attempt)
         message = {
             "messageID": turn.prompt_id,
@@ -95,7 +104,7 @@ class OpenCodeBackend:
             raise
 
     async def reattach(self, attempt: Attempt) -> AsyncGenerator[BackendEvent, None]:
-        api = await self._server.connection()
+        api = await self._api()
         turn = Turn(api, attempt)
         with (await api.events()).subscribe() as subscription:
             await _check_session(api, attempt.session_id)
@@ -109,24 +118,26 @@ class OpenCodeBackend:
         if not (api := self._server.current):  # The turn died with the program.
             return
         with suppress(SessionGone):
-            await api.session(attempt.session_id)
+            api = api.beside((await api.session(attempt.session_id)).directory)
             await Turn(api, attempt).wait_for_start()
             await stop_session(api, attempt.session_id)
 
     async def grant(self, ask: Ask, answer: str) -> None:
-        if api := self._server.current:
+        if self._server.current:
+            api = await self._here(self._server.current)
             await (api.answer(ask, answer) if ask.kind == "question" else api.allow(ask))
 
     async def refuse(self, ask: Ask, reason: str) -> None:
-        if api := self._server.current:
+        if self._server.current:
+            api = await self._here(self._server.current)
             await api.reject(ask, reason)
 
     async def sessions(self) -> list[Session]:
-        api = await self._server.connection()
+        api = await self._api()
         return [Session(kept.id, kept.title, kept.time.updated / 1000) for kept in await api.sessions()]
 
     async def history(self, session_id: str) -> list[Utterance]:
-        api = await self._server.connection()
+        api = await self._api()
         await _check_session(api, session_id)
         return [
             Utterance("assistant" if message.info.answers else "user", PART_SEPARATOR.join(message.texts))
@@ -135,12 +146,18 @@ class OpenCodeBackend:
         ]
 
     async def delete_session(self, session_id: str) -> None:
-        api = await self._server.connection()
+        api = await self._api()
         await _make_ready(api, session_id)
         await api.delete_session(session_id)
 
     async def close(self) -> None:
         await self._server.close()
+
+    async def _api(self) -> Api:
+        return await self._here(await self._server.connection())
+
+    async def _here(self, api: Api) -> Api:
+        return await api.in_folder(self._folder) if self._folder else api
 
     def _model_choice(self) -> dict[str, Any]:
         if not self._model:

@@ -44,6 +44,10 @@ class EventStream:
     def is_open(self) -> bool:
         return not self._reading.done()
 
+    @property
+    def is_followed(self) -> bool:
+        return bool(self._subscriptions)
+
     def saw_going_idle(self, session_id: str) -> bool:
         """Such a session belongs to this workspace, and has no turn running."""
         return session_id in self._idle

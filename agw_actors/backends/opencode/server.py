@@ -20,7 +20,7 @@ class AtEndpoint:
     """A server that somebody else runs, with the face of a `Keeper`."""
 
     def __init__(self, agent: Agent) -> None:
-        self.current = Api(agent)
+        self.current = Api.of(agent)
 
     async def connection(self) -> Api:
         return self.current
@@ -53,7 +53,7 @@ class Managed(Keeper[Api]):
         )
 
     async def _wait_until_healthy(self, program: Program) -> Api:
-        api = Api(self._agent)
+        api = Api.of(self._agent)
         try:
             while program.running:
                 with suppress(Unreachable, ConnectionLost, TimeoutError):

@@ -8,6 +8,7 @@ from agw_actors.usecases.changes import listing_of
 from agw_actors.usecases.commands.call import Call
 from agw_actors.usecases.restores import begin_restore, check_nobody_works_in
 from agw_actors.usecases.transcript import say
+from agw_actors.usecases.worktrees import folders_of
 
 _TURN = re.compile(r"[#＃]?(\d{1,12})")
 _SENDERS_HERE = "room_id = ? AND ({}->>'$.person.id') = ?"
@@ -53,8 +54,8 @@ def _of_last_request(call: Call) -> list[ChangeSet]:
     sql = f"SELECT coalesce(max(request_id), 0) FROM turns WHERE {senders}"
     [(request_id,)] = tx.store.turns.query(sql, call.room.id, call.request.asker.person.id)
     for turn in tx.store.turns.open_in(call.room.id):
-        if turn.request_id == request_id:
-            check_nobody_works_in(tx, tx.coverage(turn.agent).workspace)
+        for folder in folders_of(tx, turn) if turn.request_id == request_id else ():
+            check_nobody_works_in(tx, folder)
     return tx.store.change_sets.with_files("request_id = ?", request_id)
 
 

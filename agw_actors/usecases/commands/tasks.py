@@ -10,6 +10,7 @@ from agw_actors.usecases import jobs, tasks
 from agw_actors.usecases.board_views import task_view
 from agw_actors.usecases.commands.call import Call
 from agw_actors.usecases.transcript import store_request
+from agw_actors.usecases.worktrees import what_stays
 
 _MOST_LISTED = 50
 # Phones and Chinese keyboards turn two hyphens into dashes.
@@ -86,7 +87,8 @@ def delete(call: Call) -> None:
     task = _named(call)
     tasks.check_is_theirs(call.tx, call.request.asker, task.id, texts.NOT_YOUR_TASK)
     days = call.tx.gateway.config.retention.deleted_task_days
-    call.reply(texts.TASK_DELETED, name=call.tx.room(task.id).name, days=days)
+    deleted = texts.TASK_DELETED(call.language, name=call.tx.room(task.id).name, days=days)
+    call.say(" ".join([deleted, *what_stays(call.language, task)]))
     tasks.delete_task(call.tx, task.id)
 
 
