@@ -24,6 +24,7 @@ from agw_actors.usecases.board_views import whole_board
 from agw_actors.usecases.caps import release_held
 from agw_actors.usecases.channel_reports import report_piece_sent, report_undeliverable
 from agw_actors.usecases.configuration import change_config
+from agw_actors.usecases.draining import end_lapsed_drain
 from agw_actors.usecases.leases import take_lease
 from agw_actors.usecases.schedule_runs import due_schedules, run_if_due
 from agw_actors.usecases.scheduling import advance_board, boards_at_work
@@ -63,6 +64,7 @@ class Desk:
     def wait(self, seconds):
         """Time passes, and the board's actor looks at the clock and at every board."""
         self.now += seconds
+        self.run(end_lapsed_drain)
         self.run(release_held)
         for schedule_id in self.run(due_schedules):
             self.run(run_if_due, schedule_id)

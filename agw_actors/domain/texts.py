@@ -40,6 +40,10 @@ NO_ATTACHMENTS = Phrase(
     "成员读不了这种消息，只能读文字、图片和文件。",
 )
 NOT_FETCHED = Phrase("This could not be fetched: {problems}", "未能获取附件：{problems}")
+NOT_ROUTED = Phrase(
+    "A fault in AGW kept this message from the agents. `agw logs` shows it. Please send it again.",
+    "AGW 出了故障，这条消息没有交给成员。`agw logs` 里有详情，请再发一次。",
+)
 UNSEEN_FILES = Phrase(
     "{agent} cannot see {names}, and was given only the name.", "{agent} 看不到 {names}，只拿到了文件名。"
 )

@@ -6,7 +6,8 @@ from agw_actors.usecases.transaction import Transaction
 
 
 def seconds_until_due(tx: Transaction) -> float:
-    """Until a schedule is, or else midnight, when the day's budgets start afresh."""
+    """Until a schedule is, or a drain lapses, or else midnight, when the day's budgets start afresh."""
     zone = tx.gateway.config.zone
     moments = [schedule.next_at for schedule in list_schedules(tx) if schedule.next_at]
+    moments += filter(None, [tx.gateway.draining_until])
     return max(0, min([*moments, end_of(day_at(tx.now, zone), zone)]) - tx.now)

@@ -72,7 +72,7 @@ def give_turn(tx: Transaction, request: Request, agent: Agent, cause_id: int, **
 def start_turns(tx: Transaction, name: str) -> None:
     """Starts all that the agent's mailbox allows now."""
     tx.defer(_announce_queue, name)
-    if tx.agent_status(name).state != "online" or _is_being_restored(tx, name):
+    if tx.agent_status(name).state != "online" or tx.gateway.draining_until or _is_being_restored(tx, name):
         return
     while turns := startable(tx.store.turns.mailbox(name), tx.store.roster.agents[name].max_parallel, tx.now):
         for waiting in turns:
@@ -262,10 +262,12 @@ def _announce_wait(tx: Transaction, request: Request, agent: Agent, turn: Turn) 
     status = tx.agent_status(agent.name)
     if status.state == "offline" and status != STARTING:
         hold_turns(tx, agent.name)
-    elif (
-        turn.purpose == "talk"
-        and not turn.delegators
-        and (status.state == "online" or turn not in startable(mailbox, agent.max_parallel, tx.now))
+    elif turn.is_for_board or turn.delegators:
+        return
+    elif tx.gateway.draining_until:
+        notify(tx, request, texts.DRAINING, agent=agent.name)
+    elif turn.purpose == "talk" and (
+        status.state == "online" or turn not in startable(mailbox, agent.max_parallel, tx.now)
     ):
         notify(tx, request, texts.QUEUED, agent=agent.name, place=place)
 

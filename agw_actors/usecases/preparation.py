@@ -1,6 +1,8 @@
 """What a chat's message needs before it is routed: its files, what it quotes or forwards, and names."""
 
-from collections.abc import Iterable
+import logging
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -9,6 +11,7 @@ from agw_actors.domain import texts
 from agw_actors.domain.access import Asker
 from agw_actors.domain.attachments import MOST_FILES
 from agw_actors.domain.citations import Cited, block_quote
+from agw_actors.domain.errors import Unavailable
 from agw_actors.domain.messages import (
     Attachment,
     Chat,
@@ -24,7 +27,9 @@ from agw_actors.domain.routing import with_implied_mention
 from agw_actors.usecases import rooms
 from agw_actors.usecases.names import claim_look_up, learn_name
 from agw_actors.usecases.transaction import Transaction
-from agw_actors.usecases.transcript import GATEWAY, Request, say, store_message
+from agw_actors.usecases.transcript import GATEWAY, Request, notify, say, store_message, store_request
+
+log = logging.getLogger(__name__)
 
 _REMINDER_CHARACTERS = 2_000  # For what is in the transcript already.
 _CITED_CHARACTERS = 100_000
@@ -85,6 +90,31 @@ def report_problems(tx: Transaction, preparing: Preparing, message: Message, ask
         say(tx, Request(message.id, room, asker), text)
     else:
         store_message(tx, room, "system", GATEWAY, text, request_id=message.id)
+
+
+@contextmanager
+def noting_faults(tx: Transaction, ready: Preparing) -> Iterator[None]:
+    """A fault undoes the whole transaction. If the next try met it again, the chat would be stuck."""
+    try:
+        yield
+    except Exception as error:
+        import duckdb  # Only the ledger's process has it loaded.
+
+        if isinstance(error, OSError | duckdb.OperationalError | duckdb.FatalException):
+            raise  # The message is not to blame.
+        log.exception("Message %s could not be routed", ready.id)
+        tx.gateway.unroutable.add(ready.id)
+        raise Unavailable("A message could not be routed.") from None
+
+
+def give_up_on(tx: Transaction, ready: Preparing, asker: Asker) -> int:
+    """Its words are kept, and its sender is told."""
+    room, inbound = rooms.room_of_chat(tx, ready.chat), ready.inbound
+    request = store_request(
+        tx, room, asker, inbound.content, heard=False, files=inbound.files, ignored="fault"
+    )
+    notify(tx, request, texts.NOT_ROUTED)
+    return request.id
 
 
 def cancel_waiting(tx: Transaction, preparing: Preparing, agents: Iterable[str]) -> None:

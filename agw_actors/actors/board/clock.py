@@ -10,6 +10,7 @@ from agw_actors.store.exports import remove_old_exports
 from agw_actors.store.files import remove_unused_files
 from agw_actors.usecases.caps import release_held
 from agw_actors.usecases.clock import seconds_until_due
+from agw_actors.usecases.draining import end_lapsed_drain
 from agw_actors.usecases.retention import purge_expired
 from agw_actors.usecases.schedule_runs import due_schedules, run_if_due
 
@@ -35,6 +36,7 @@ class Clock:
                     self._settings_changed.set()
 
     async def _do_what_is_due(self) -> float:
+        await self._ledger.insist(end_lapsed_drain)
         await self._ledger.insist(release_held)
         due = await self._ledger.insist(due_schedules)
         runs = [self._ledger.insist(run_if_due, schedule_id) for schedule_id in due]

@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from agw_actors.domain.errors import Superseded
-from agw_actors.domain.events import StopTurn
+from agw_actors.domain.events import QueueMoved, StopTurn
 from agw_actors.domain.stream import End, Usage
 from agw_actors.usecases import agent_reports, tasks, team, web_actions
 from agw_actors.usecases.agent_reports import Result, Setback
@@ -275,3 +275,12 @@ def test_usage_that_comes_after_the_answer_is_stored_with_its_turn(desk):
     desk.answer("coder")
     desk.run(report_usage, turn.id, Usage(input_tokens=10, output_tokens=-1, cost=0.5))
     assert desk.sql("SELECT input_tokens, output_tokens, cost FROM turns") == [(10, None, 0.5)]
+
+
+def test_the_ledger_says_how_the_queue_moves_up(desk):
+    for text in ("one", "two", "three"):
+        desk.say(f"@coder {text}")
+    _, two, three = (turn.id for turn in desk.turns())
+    assert desk.published(QueueMoved)[-1].turn_ids == (two, three)
+    desk.answer("coder")
+    assert desk.published(QueueMoved)[-1].turn_ids == (three,)
