@@ -13,6 +13,7 @@ from agw_actors.domain.errors import Unavailable
 from agw_actors.settings.home import Home
 from agw_actors.settings.running import running_gateway
 from cli.api import open_api, running_api
+from cli.drain import wait_until_drained
 from cli.options import DEFAULT_HOME, HomeOption, JsonOption
 from cli.output import print_agents, print_channels, print_json
 
@@ -22,7 +23,10 @@ _STOP_SECONDS = 15
 
 
 @app.command()
-def down(home: HomeOption = DEFAULT_HOME) -> None:
+def down(
+    drain: Annotated[bool, typer.Option("--drain", help="Let running turns finish first.")] = False,
+    home: HomeOption = DEFAULT_HOME,
+) -> None:
     """Stop the gateway. Queued and running turns go on at the next start."""
     folder = Home.at(home)
     running = running_gateway(folder)
@@ -32,6 +36,8 @@ def down(home: HomeOption = DEFAULT_HOME) -> None:
         end_leftovers(folder)
         print(f"AGW is not running on {folder.path}.")
         return
+    if drain:
+        wait_until_drained(folder)
     os.kill(running.pid, signal.SIGTERM)
     deadline = time.monotonic() + _STOP_SECONDS
     while running_gateway(folder):

@@ -9,6 +9,7 @@ from agw_actors.domain.tasks import Ending, Task, TaskStatus
 from agw_actors.usecases import mailboxes
 from agw_actors.usecases.board_views import announce_board, task_view
 from agw_actors.usecases.cards import running_card, wake_board
+from agw_actors.usecases.conclusions import conclusion_of
 from agw_actors.usecases.leaves import end_leaves
 from agw_actors.usecases.transaction import Transaction
 from agw_actors.usecases.transcript import Request, notify, say, settle
@@ -67,9 +68,7 @@ def finish(tx: Transaction, task: Task) -> None:
     planned = has_plan(tx, task)
     gave_up = task.summary_id is None and any(card.state == "failed" for card in board[task.first_card - 1 :])
     close(tx, task, "done" if board else "idle", ("failed" if gave_up else "completed") if planned else None)
-    if planned and (states := [card.state for card in board if card.state != "cancelled"]):
-        counts = {"completed": states.count("completed"), "cards": len(states)}
-        text = texts.TASK_DONE(tx.language(request.room), name=request.room.name, **counts)
+    if planned and (text := conclusion_of(tx, task)):
         say(tx, request, text, to=task.creator)
 
 

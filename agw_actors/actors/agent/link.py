@@ -13,6 +13,7 @@ from urllib.parse import urlsplit
 from msgspec import Struct
 from msgspec.structs import replace
 
+from agw_actors.actors.agent.worktrees import Repository
 from agw_actors.backends.protocol import (
     Attempt,
     Backend,
@@ -135,6 +136,13 @@ class Link:
     async def test(self) -> Status:
         """A probe, and then what the backend suspects but cannot be sure enough of to go offline."""
         status = await self.probe()
+        if status.state == "online" and self.agent.isolation != "none" and self.reads_local_files:
+            try:
+                await asyncio.to_thread(
+                    Repository, self.backend_workspace, self.home, self.program_environment
+                )
+            except BackendError as error:
+                return replace(status, detail=self.cause(error))
         if status.state == "online" and isinstance(self.backend, Doubts):
             with suppress(BackendError, TimeoutError):
                 return replace(
