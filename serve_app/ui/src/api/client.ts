@@ -3,7 +3,7 @@
 import createClient from "openapi-fetch";
 import { create } from "zustand";
 import { persist } from "zustand/middleware";
-import type { Problem, paths } from "./types";
+import type { Problem, paths, Schemas } from "./types";
 
 /** The gateway gives a backend 30 s. */
 const PATIENCE_MS = 35_000;
@@ -12,10 +12,18 @@ export const api = createClient<paths>({
   fetch: (request) => fetch(request, { signal: AbortSignal.timeout(PATIENCE_MS) }),
 });
 
+interface Login {
+  state: "in" | "out" | "ended";
+  me: Schemas["Me"];
+}
+
 /** Scripts cannot read the cookie, so the page remembers whether it has one. */
 export const useLogin = create(
-  persist<{ state: "in" | "out" | "ended" }>(() => ({ state: "out" }), { name: "agw.login" }),
+  persist<Login>(() => ({ state: "out", me: { name: "admin", is_admin: true } }), { name: "agw.login" }),
 );
+
+/** Anybody else is a member, who has the chat and its boards. */
+export const useIsAdmin = () => useLogin(({ me }) => me.is_admin);
 
 let isRenewing = false;
 
@@ -37,9 +45,15 @@ export async function answerOf<T>(call: Promise<{ data?: T; error?: Problem; res
   return data;
 }
 
-export async function logIn(password: string) {
-  await answerOf(api.POST("/api/login", { body: { password } }));
+export async function logIn(given: Partial<Schemas["Login"]>) {
+  await answerOf(api.POST("/api/login", { body: { password: "", code: "", ...given } }));
+  await loadMe();
   useLogin.setState({ state: "in" });
+}
+
+/** Another tab may have logged in as somebody else. */
+export async function loadMe() {
+  useLogin.setState({ me: await answerOf(api.GET("/api/me")) });
 }
 
 /** A new password ends every login, but this page's goes on. */
@@ -47,7 +61,7 @@ export async function logInAfter(change: Promise<unknown>, password: string) {
   isRenewing = true;
   try {
     await change;
-    await logIn(password);
+    await logIn({ password });
   } finally {
     isRenewing = false;
   }

@@ -1,6 +1,6 @@
 /** Keeps one socket open to the gateway. */
 
-import { answerOf, api } from "./client";
+import { loadMe } from "./client";
 import type { ClientFrame, ServerFrame } from "./types";
 
 const PING_MS = 15_000;
@@ -34,7 +34,10 @@ export async function stayConnected(listener: Listener, stop: AbortSignal) {
 
 /** A browser hides why a socket was refused, so an ended login would look like a gateway that is down. */
 function isAdmitted() {
-  return answerOf(api.GET("/api/status")).then(Boolean, () => false);
+  return loadMe().then(
+    () => true,
+    () => false,
+  );
 }
 
 /** Tells whether the socket ever ran. */

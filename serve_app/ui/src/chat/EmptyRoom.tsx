@@ -1,4 +1,5 @@
 import { Plus } from "lucide-react";
+import { useIsAdmin } from "../api/client";
 import { Button, LinkButton } from "../components/Button";
 import { Note } from "../components/Note";
 import { Placeholder } from "../components/Placeholder";
@@ -36,6 +37,7 @@ export function EmptyRoom({ roomId }: { roomId: string }) {
 
 export function NoAgents() {
   const { agents } = useTexts();
+  if (!useIsAdmin()) return <Placeholder title={agents.none}>{null}</Placeholder>;
   return (
     <Placeholder title={agents.none}>
       <Note>{agents.noneHint}</Note>

@@ -1,6 +1,7 @@
 import { Fragment, memo } from "react";
 import { Link } from "wouter";
 import { tracePath } from "../analytics/paths";
+import { useIsAdmin, useLogin } from "../api/client";
 import type { Message, Question } from "../api/types";
 import { CopyButton } from "../components/CopyButton";
 import { Markdown } from "../components/Markdown";
@@ -15,8 +16,6 @@ import { ChangedFiles } from "./ChangedFiles";
 import styles from "./Messages.module.css";
 import { OpenQuestion } from "./OpenQuestion";
 import { TurnSteps } from "./TurnSteps";
-
-const ADMIN = { role: "user", sender: "admin" } as const;
 
 const dayOf = (message?: Message) => message && new Date(message.created_at).toDateString();
 
@@ -50,15 +49,26 @@ interface StoredProps {
 
 const StoredMessage = memo(function StoredMessage({ message, steps, question }: StoredProps) {
   const { locale, chat } = useTexts();
+  const isAdmin = useIsAdmin();
   const moment = new Date(message.created_at);
   const text = <Markdown text={message.content} />;
+  const time = (
+    <time
+      dateTime={message.created_at}
+      title={moment.toLocaleString(locale) + (isAdmin ? ` · ${chat.trace}` : "")}
+    >
+      {moment.toLocaleTimeString(locale, { timeStyle: "short" })}
+    </time>
+  );
   const caption = (
     <>
-      <Link to={tracePath(message.id)} className={styles.trace}>
-        <time dateTime={message.created_at} title={`${moment.toLocaleString(locale)} · ${chat.trace}`}>
-          {moment.toLocaleTimeString(locale, { timeStyle: "short" })}
-        </time>
-      </Link>
+      {isAdmin ? (
+        <Link to={tracePath(message.id)} className={styles.trace}>
+          {time}
+        </Link>
+      ) : (
+        time
+      )}
       <CopyButton text={message.content} className={styles.copy} />
       {message.ignored && <Tag>{chat.ignored}</Tag>}
     </>
@@ -75,8 +85,9 @@ const StoredMessage = memo(function StoredMessage({ message, steps, question }: 
 
 export function OutgoingMessage({ message }: { message: Outgoing }) {
   const { chat } = useTexts();
+  const sender = useLogin(({ me }) => me.name);
   return (
-    <Bubble from={ADMIN} caption={chat.sending} busy>
+    <Bubble from={{ role: "user", sender }} caption={chat.sending} busy>
       <Markdown text={message.content} />
       <Attachments files={message.files} />
     </Bubble>

@@ -3,7 +3,6 @@ import { Failure, Note } from "../components/Note";
 import { Inline } from "../components/Page";
 import { Placeholder } from "../components/Placeholder";
 import { useAction } from "../components/useAction";
-import { HOME } from "../paths";
 import { restoreTask, useDeletedTasks } from "../store/tasks";
 import { useTexts } from "../texts";
 
@@ -20,7 +19,7 @@ export function MissingRoom({ roomId }: { roomId: string }) {
             {rooms.restore}
           </Button>
         )}
-        <LinkButton to={HOME}>{rooms.goHome}</LinkButton>
+        <LinkButton to="/">{rooms.goHome}</LinkButton>
       </Inline>
       <Failure error={restoring.error} />
     </Placeholder>

@@ -1,9 +1,11 @@
-import { type FormEvent, useState } from "react";
+import { type FormEvent, type ReactNode, useState } from "react";
+import { navigate } from "wouter/use-hash-location";
 import { logIn, Refusal, useLogin } from "../api/client";
 import { Button } from "../components/Button";
 import { Failure, Note } from "../components/Note";
 import { Preferences } from "../components/Preferences";
 import { useAction } from "../components/useAction";
+import { forgetEverything } from "../store/state";
 import { useTexts } from "../texts";
 import styles from "./LoginView.module.css";
 
@@ -11,11 +13,53 @@ export function LoginView() {
   const texts = useTexts();
   const hasEnded = useLogin(({ state }) => state === "ended");
   const [password, setPassword] = useState("");
-  const attempt = useAction(logIn);
+  const attempt = useAction(() => logInAnew({ password }));
+  return (
+    <LoginForm attempt={attempt} hints={[texts.login.hint, texts.login.memberHint]}>
+      {hasEnded && <Note tone="waiting">{texts.login.ended}</Note>}
+      <input hidden readOnly autoComplete="username" value="admin" />
+      <label>
+        {texts.login.password}
+        <input
+          type="password"
+          autoComplete="current-password"
+          // biome-ignore lint/a11y/noAutofocus: it is all that this view is for.
+          autoFocus
+          required
+          value={password}
+          onChange={({ target }) => setPassword(target.value)}
+        />
+      </label>
+    </LoginForm>
+  );
+}
+
+/** It takes a press, so that a link's preview or a scanner does not use the link up. */
+export function JoinView({ code }: { code: string }) {
+  const { login } = useTexts();
+  const attempt = useAction(() => logInAnew({ code }).then(() => navigate("/", { replace: true })));
+  return <LoginForm attempt={attempt} hints={[login.joinHint]} />;
+}
+
+/** One person's drafts and rooms must not pass to the next. */
+async function logInAnew(given: Parameters<typeof logIn>[0]) {
+  const { name } = useLogin.getState().me;
+  await logIn(given);
+  if (useLogin.getState().me.name !== name) forgetEverything();
+}
+
+interface Props {
+  attempt: ReturnType<typeof useAction<[]>>;
+  hints: string[];
+  children?: ReactNode;
+}
+
+function LoginForm({ attempt, hints, children }: Props) {
+  const texts = useTexts();
 
   function submit(event: FormEvent) {
     event.preventDefault();
-    void attempt.run(password);
+    void attempt.run();
   }
 
   return (
@@ -24,25 +68,14 @@ export function LoginView() {
       <form className={styles.form} onSubmit={submit}>
         <img src="/favicon.svg" alt="" width={40} height={40} />
         <h1>{texts.login.title}</h1>
-        {hasEnded && <Note tone="waiting">{texts.login.ended}</Note>}
-        <input hidden readOnly autoComplete="username" value="admin" />
-        <label>
-          {texts.login.password}
-          <input
-            type="password"
-            autoComplete="current-password"
-            // biome-ignore lint/a11y/noAutofocus: it is all that this view is for.
-            autoFocus
-            required
-            value={password}
-            onChange={({ target }) => setPassword(target.value)}
-          />
-        </label>
+        {children}
         <LoginFailure error={attempt.error} />
         <Button type="submit" look="primary" className={styles.submit} aria-busy={attempt.busy}>
           {texts.login.logIn}
         </Button>
-        <Note>{texts.login.hint}</Note>
+        {hints.map((hint) => (
+          <Note key={hint}>{hint}</Note>
+        ))}
       </form>
       <footer>
         <Preferences />
@@ -57,6 +90,8 @@ function LoginFailure({ error }: { error?: Error }) {
   switch (response?.status) {
     case 401:
       return <Note tone="bad">{login.wrong}</Note>;
+    case 404:
+      return <Note tone="bad">{login.usedLink}</Note>;
     case 429:
       return <Note tone="bad">{login.throttled(Number(response.headers.get("Retry-After")))}</Note>;
     default:

@@ -5,7 +5,9 @@ import { Note } from "../components/Note";
 import { Panel } from "../components/Page";
 import { useLiveStatus } from "../store/status";
 import { ConfigForm } from "./ConfigForm";
+import { MemberLogins } from "./MemberLogins";
 import { PasswordForm } from "./PasswordForm";
+import { Tokens } from "./Tokens";
 import { useSettingsTexts } from "./texts";
 
 const admitting = (fields: FormField[]) =>
@@ -13,7 +15,7 @@ const admitting = (fields: FormField[]) =>
     .filter(({ name }) => name === "owners" || name === "allowed_chats")
     .map((field) => ({ ...field, advanced: false }));
 
-/** Who may use the page, and who may use each channel. */
+/** Who may use the page, the API and each channel. */
 export function Access() {
   const { access } = useSettingsTexts();
   const channels = useLiveStatus().data?.channels;
@@ -25,6 +27,8 @@ export function Access() {
       <Panel title={access.logins}>
         <ConfigForm section="admin" />
       </Panel>
+      <MemberLogins />
+      <Tokens />
       {channels?.map((channel) => (
         <Panel key={channel.name} title={access.channel(channel.name)}>
           <Note>{access.channelHint}</Note>

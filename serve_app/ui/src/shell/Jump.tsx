@@ -3,6 +3,7 @@
 import { Search } from "lucide-react";
 import { type KeyboardEvent, useEffect, useState } from "react";
 import { useLocation } from "wouter";
+import { useIsAdmin } from "../api/client";
 import { Avatar } from "../components/Avatar";
 import { IconButton } from "../components/Button";
 import { Dialog, DialogBody } from "../components/Dialog";
@@ -98,10 +99,12 @@ function usePlaces() {
   const texts = useTexts();
   const rooms = useGateway(({ rooms }) => rooms) ?? [];
   const agents = useAgents();
+  const inRooms = rooms
+    .toReversed()
+    .map((room) => ({ path: roomPath(room.id), name: roomName(room, texts), icon: ROOM_ICONS[room.kind] }));
+  if (!useIsAdmin()) return inRooms;
   return [
-    ...rooms
-      .toReversed()
-      .map((room) => ({ path: roomPath(room.id), name: roomName(room, texts), icon: ROOM_ICONS[room.kind] })),
+    ...inRooms,
     ...VIEWS.map(({ view, path, icon }) => ({ path, name: texts.views[view], icon })),
     ...agents.map(({ name }) => ({
       path: agentPath(name),

@@ -1,5 +1,6 @@
 import { LogOut } from "lucide-react";
-import { logOut } from "../api/client";
+import { logOut, useLogin } from "../api/client";
+import { Avatar } from "../components/Avatar";
 import { IconButton } from "../components/Button";
 import { Failure } from "../components/Note";
 import { Preferences } from "../components/Preferences";
@@ -11,12 +12,14 @@ import { SIDEBAR_ID } from "./drawer";
 import { JumpButton } from "./Jump";
 import { Navigation } from "./Navigation";
 import { RoomList } from "./RoomList";
+import { Row } from "./Section";
 import styles from "./Sidebar.module.css";
 
 export function Sidebar({ onJump }: { onJump: () => void }) {
   const texts = useTexts();
   const status = useGateway(({ status }) => status);
   const rooms = useGateway(({ rooms }) => rooms);
+  const me = useLogin(({ me }) => me);
   const leaving = useAction(() => logOut().then(forgetEverything));
   return (
     <aside id={SIDEBAR_ID} popover="auto" className={styles.sidebar}>
@@ -26,7 +29,11 @@ export function Sidebar({ onJump }: { onJump: () => void }) {
         <JumpButton onClick={onJump} />
       </div>
       <div className={styles.lists}>
-        <Navigation />
+        {me.is_admin ? (
+          <Navigation />
+        ) : (
+          <Row icon={<Avatar name={me.name} isAgent={false} small />} name={me.name} />
+        )}
         {rooms && <RoomList rooms={rooms} />}
         {!!status?.agents.length && <AgentList agents={status.agents} />}
       </div>

@@ -2,13 +2,15 @@
 
 import { lazy, Suspense } from "react";
 import { Redirect, Route, Switch, useLocation } from "wouter";
+import { useIsAdmin } from "../api/client";
 import { ChatView } from "../chat/ChatView";
 import { Button } from "../components/Button";
 import { Fallible } from "../components/Fallible";
 import { Loading } from "../components/Loaded";
 import { Note } from "../components/Note";
 import { Placeholder } from "../components/Placeholder";
-import { DASHBOARD, HOME, SCHEDULES } from "../paths";
+import { DASHBOARD, HOME, roomPath, SCHEDULES } from "../paths";
+import { useGateway } from "../store/state";
 import { useTexts } from "../texts";
 import { ViewHeader } from "./ViewHeader";
 
@@ -28,6 +30,7 @@ const Settings = lazy(async () => ({ default: (await import("../settings/Setting
 
 export function Views() {
   const [location] = useLocation();
+  const isAdmin = useIsAdmin();
   const waiting = (
     <>
       <ViewHeader />
@@ -39,6 +42,7 @@ export function Views() {
       <Suspense fallback={waiting}>
         <Switch>
           <Route path="/rooms/:roomId/*?">{({ roomId }) => <ChatView roomId={roomId} />}</Route>
+          {!isAdmin && <Route component={ToOwnRoom} />}
           <Route path={DASHBOARD} component={Dashboard} />
           <Route path="/agents" component={Agents} />
           <Route path="/agents/:name">{({ name }) => <Agent name={name} />}</Route>
@@ -55,6 +59,11 @@ export function Views() {
       </Suspense>
     </Fallible>
   );
+}
+
+function ToOwnRoom() {
+  const first = useGateway(({ rooms }) => rooms?.find(({ kind }) => kind === "chat") ?? rooms?.[0]);
+  return first ? <Redirect to={roomPath(first.id)} replace /> : <Loading />;
 }
 
 /** Mostly, the view's code could not be fetched: AGW is down, or has been upgraded. */

@@ -45,6 +45,9 @@ export const en = {
     logIn: "Log in",
     logOut: "Log out",
     hint: "The first `agw up` showed the password. `agw password` sets a new one.",
+    memberHint: "No password? Send `/web` to the bot in your team's chat.",
+    joinHint: "This link logs you in under your own name, with the rooms of your chat.",
+    usedLink: "This link has been used, or has expired. Send `/web` in the chat for a new one.",
     wrong: "Wrong password.",
     throttled: (seconds: number) => `Too many wrong passwords. Try again in ${seconds} s.`,
     ended: "Your login has ended. Log in again to go on.",
@@ -72,7 +75,7 @@ export const en = {
     restore: "Restore",
     missing: "There is no such room",
     missingHint: "It may have been deleted.",
-    goHome: "Go to the web group",
+    goHome: "Go to the group",
   },
   agents: {
     team: "Team",

@@ -43,6 +43,9 @@ export const zh: Texts = {
     logIn: "登录",
     logOut: "退出登录",
     hint: "首次运行 `agw up` 时显示过密码。用 `agw password` 可以重设。",
+    memberHint: "没有密码？在团队群里给机器人发送 `/网页`。",
+    joinHint: "此链接会以你本人的身份登录，可以看到你所在聊天的房间。",
+    usedLink: "此链接已使用或已过期。请在聊天里重新发送 `/网页`。",
     wrong: "密码不正确。",
     throttled: (seconds) => `密码错误次数过多，请 ${seconds} 秒后再试。`,
     ended: "登录已失效，请重新登录。",
@@ -69,7 +72,7 @@ export const zh: Texts = {
     restore: "恢复",
     missing: "没有这个房间",
     missingHint: "它可能已被删除。",
-    goHome: "回到网页群聊",
+    goHome: "回到群聊",
   },
   agents: {
     team: "团队",

@@ -2,6 +2,7 @@ import { CircleStop, Volume2, VolumeOff } from "lucide-react";
 import { useState } from "react";
 import { create } from "zustand";
 import { persist } from "zustand/middleware";
+import { useIsAdmin } from "../api/client";
 import { Button, IconButton } from "../components/Button";
 import { Note } from "../components/Note";
 import { allowTts, loadHealth, useVoiceHealth } from "./api";
@@ -16,6 +17,7 @@ export function SpeechToggle({ roomId }: { roomId: string }) {
   const texts = useVoiceTexts();
   const { data: health, mutate: setHealth } = useVoiceHealth();
   const isOn = useSwitch(({ isWanted }) => isWanted) && health?.tts.ready === true;
+  const isAdmin = useIsAdmin();
   const [isAsking, setAsking] = useState(false);
   const [error, setError] = useState<Error>();
   const { isReading, skip } = useReader(roomId, isOn, setError);
@@ -42,6 +44,7 @@ export function SpeechToggle({ roomId }: { roomId: string }) {
   }
 
   if (health?.enabled === false && !error) return null;
+  if (!isAdmin && !health?.tts.ready) return null; // Only the admin can consent to it.
   return (
     <Controls>
       {isReading && <IconButton icon={CircleStop} label={texts.stopReading} onClick={skip} />}
