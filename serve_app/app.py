@@ -20,6 +20,7 @@ from serve_app.routers import (
     channels,
     chat,
     console,
+    draining,
     files,
     forms,
     gateway,
@@ -40,7 +41,7 @@ PAGE = Path(__file__).parent / "page"  # Built from ui/.
 
 _ROUTERS = (
     *(login, gateway, agents, channels, team, rooms, tasks, chat, files, guardian, console, voice),
-    *(analytics, budgets, schedules, archive, metrics, forms, access, steering),
+    *(analytics, budgets, schedules, archive, metrics, forms, access, steering, draining),
 )
 
 _STATUS_OF: dict[type[Exception], int] = {

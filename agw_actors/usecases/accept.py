@@ -20,7 +20,15 @@ from agw_actors.usecases.admission import admit
 from agw_actors.usecases.leases import check_lease
 from agw_actors.usecases.names import learn_name, named
 from agw_actors.usecases.pace import take_allowance
-from agw_actors.usecases.preparation import Fetched, plan_preparation, prepared, report_problems, waiting_in
+from agw_actors.usecases.preparation import (
+    Fetched,
+    give_up_on,
+    noting_faults,
+    plan_preparation,
+    prepared,
+    report_problems,
+    waiting_in,
+)
 from agw_actors.usecases.talk import files_sent_ahead, take_talk
 from agw_actors.usecases.tasks import current_task_room
 from agw_actors.usecases.transaction import Transaction
@@ -64,7 +72,11 @@ def release_prepared(tx: Transaction, chat: Chat) -> None:
     """Routes the messages that need wait no longer."""
     for ready in takewhile(lambda waiting: waiting.is_ready, waiting_in(tx, chat)):
         tx.store.preparing.remove(ready.id)
-        message_id = _take_from_chat(tx, ready.inbound, ready.chat, ready.task_id)
+        if ready.id in tx.gateway.unroutable:
+            message_id = give_up_on(tx, ready, _asker(tx, ready.inbound, ready.chat))
+        else:
+            with noting_faults(tx, ready):
+                message_id = _take_from_chat(tx, ready.inbound, ready.chat, ready.task_id)
         tx.store.receipts.add(Receipt(ready.id, message_id, ready.received_at))
         if ready.problems and (message := tx.store.messages.get(message_id)):
             report_problems(tx, ready, message, _asker(tx, ready.inbound, ready.chat))
