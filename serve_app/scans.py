@@ -5,6 +5,7 @@ app that it creates is given only once.
 """
 
 import asyncio
+from collections.abc import Awaitable, Callable
 from typing import Any, Literal
 
 from pydantic import Field
@@ -65,10 +66,10 @@ class Scans:
         self._scans[channel.name] = (page, asyncio.create_task(self._run(page, adapter, planned, channel)))
         return page.scan
 
-    def get(self, name: str) -> Scan:
+    async def get(self, name: str) -> Scan:
         return self._page(name).scan
 
-    def give_number(self, name: str, number: str) -> Scan:
+    async def give_number(self, name: str, number: str) -> Scan:
         page = self._page(name)
         if page.scan.state != "number":
             raise Conflict("No number is asked for.")
@@ -95,3 +96,19 @@ class Scans:
             scan.state = "added"
         except Refused as refusal:
             scan.state, scan.detail = "failed", str(refusal)
+
+
+class ScansOfHead(Scans):
+    """For a replica on another node. Any replica may get the page's next poll, so the head's keeps all."""
+
+    def __init__(self, call: Callable[..., Awaitable[Scan]]) -> None:
+        self._call = call
+
+    async def begin(self, channel: ChannelSettings) -> Scan:
+        return await self._call("begin", channel)
+
+    async def get(self, name: str) -> Scan:
+        return await self._call("get", name)
+
+    async def give_number(self, name: str, number: str) -> Scan:
+        return await self._call("give_number", name, number)

@@ -34,7 +34,7 @@ async def begin_scan(channel: ChannelSettings, web: TheWeb) -> Scan:
 
 @router.get("/{name}/scan")
 async def get_scan(name: str, web: TheWeb) -> Scan:
-    return web.scans.get(name)
+    return await web.scans.get(name)
 
 
 @router.post("/{name}/scan")
@@ -42,7 +42,7 @@ async def give_number(
     name: str, number: Annotated[str, Body(embed=True, max_length=20)], web: TheWeb
 ) -> Scan:
     """For a scan that asks for the number that the phone shows."""
-    return web.scans.give_number(name, number)
+    return await web.scans.give_number(name, number)
 
 
 @router.get("/{name}/config")
