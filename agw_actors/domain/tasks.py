@@ -68,6 +68,7 @@ class TaskView(Struct, frozen=True):
     name: str
     status: TaskStatus
     confirm: bool = False
+    plan_id: int | None = None
     branch: str | None = None
 
 

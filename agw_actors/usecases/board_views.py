@@ -19,8 +19,9 @@ _LONGEST_IN_A_FRAME = 1_000  # Every change sends the whole board.
 def task_view(tx: Transaction, task: Task) -> TaskView:
     is_held = task.status == "running" and is_job_held(tx, task)
     status = "paused" if is_held else task.status
+    plan_id = task.plan.id if task.plan else None
     branch = task.branch if task.worktrees else None
-    return TaskView(task.id, tx.store.rooms[task.id].name, status, task.confirm, branch)
+    return TaskView(task.id, tx.store.rooms[task.id].name, status, task.confirm, plan_id, branch)
 
 
 def whole_board(tx: Transaction, room_id: str) -> list[Card]:

@@ -44,6 +44,7 @@ def hold_plan(tx: Transaction, request: Request, wanted: Sequence[NewCard], caus
     notice = store_notice(tx, request, plan_text(language, plan))
     posts = post_notice(tx, request, notice, to=request.asker, buttons=plan_buttons(language, room.id, plan))
     tx.store.tasks.change(tx.store.tasks[room.id], plan=replace(plan, posts=tuple(posts)))
+    tx.defer(announce_task, room.id)
 
 
 def start_plan(tx: Transaction, request: Request, plan_id: int | None = None) -> None:
