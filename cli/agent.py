@@ -37,6 +37,9 @@ def configure(
         str | None, typer.Option(help="none, or worktree: a git branch and worktree for each task.")
     ] = None,
     command: Annotated[str | None, typer.Option(help="For acp: a command line, or a preset's name.")] = None,
+    node: Annotated[
+        str | None, typer.Option(help="In a cluster: the machine with its backend and workspace.")
+    ] = None,
     session_field: Annotated[
         str | None, typer.Option(help="For openai: the body field for a session id.")
     ] = None,
@@ -80,6 +83,7 @@ def configure(
         workspace=workspace,
         isolation=isolation,
         command=command,
+        node=node,
         session_field=session_field,
         session_header=session_header,
         description=description,

@@ -11,11 +11,11 @@ import typer
 
 from agw_actors.domain.errors import Unavailable
 from agw_actors.settings.home import Home
-from agw_actors.settings.running import running_gateway
+from agw_actors.settings.running import running_on
 from cli.api import open_api, running_api
 from cli.drain import wait_until_drained
 from cli.options import DEFAULT_HOME, HomeOption, JsonOption
-from cli.output import print_agents, print_channels, print_json
+from cli.output import print_agents, print_channels, print_json, print_table
 
 app = typer.Typer()
 
@@ -27,9 +27,9 @@ def down(
     drain: Annotated[bool, typer.Option("--drain", help="Let running turns finish first.")] = False,
     home: HomeOption = DEFAULT_HOME,
 ) -> None:
-    """Stop the gateway. Queued and running turns go on at the next start."""
+    """Stop the gateway, or this node of it. Queued and running turns go on at the next start."""
     folder = Home.at(home)
-    running = running_gateway(folder)
+    running = running_on(folder)
     if running is None:
         from agw_actors.runtime.processes import end_leftovers
 
@@ -40,7 +40,7 @@ def down(
         wait_until_drained(folder)
     os.kill(running.pid, signal.SIGTERM)
     deadline = time.monotonic() + _STOP_SECONDS
-    while running_gateway(folder):
+    while running_on(folder):
         if time.monotonic() > deadline:
             raise Unavailable(f"AGW (process {running.pid}) has not stopped within {_STOP_SECONDS} s.")
         time.sleep(0.05)
@@ -49,7 +49,7 @@ def down(
 
 @app.command()
 def status(as_json: JsonOption = False, home: HomeOption = DEFAULT_HOME) -> None:
-    """Show the gateway, its agents and its channels. Fails if it is not running."""
+    """Show the gateway, its nodes, agents and channels. Fails if it is not running."""
     api = running_api(home)
     report = api("GET", "status")
     if as_json:
@@ -59,6 +59,10 @@ def status(as_json: JsonOption = False, home: HomeOption = DEFAULT_HOME) -> None
     print(f"AGW {report['version']} is running at {api.url}, for {uptime}.")
     if report["dashboard_url"]:
         print(f"Ray's dashboard is at {report['dashboard_url']}.")
+    if len(report["nodes"]) > 1:
+        print()
+        rows = [(n["name"], n["address"], n["state"], ", ".join(n["actors"])) for n in report["nodes"]]
+        print_table([("NODE", "ADDRESS", "STATE", "ACTORS"), *rows])
     print()
     print_agents(report["agents"], running=True)
     print()

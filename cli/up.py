@@ -1,21 +1,31 @@
 """`agw up`."""
 
-import os
-import subprocess
-import sys
-import time
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from agw_actors.domain.errors import Invalid
+from agw_actors.domain.nodes import FIRST_PORT, PORTS
 from agw_actors.settings.home import Home
-from agw_actors.settings.running import running_gateway
 from agw_actors.settings.speech_models import is_model, not_a_model
+from cli.foreground import detach
 from cli.options import DEFAULT_HOME, HomeOption, given
 
 app = typer.Typer()
+
+NodeAddressOption = Annotated[
+    str | None, typer.Option(envvar="AGW_NODE_ADDRESS", help="In a cluster: this machine's IP address.")
+]
+NodePortOption = Annotated[
+    int,
+    typer.Option(
+        envvar="AGW_NODE_PORT",
+        min=1_024,
+        max=65_536 - PORTS,
+        help=f"In a cluster: the first of Ray's {PORTS} ports.",
+    ),
+]
 
 
 @app.command(epilog="Example: agw up --demo --port 9950")
@@ -33,21 +43,32 @@ def up(
     voice_model_path: Annotated[
         Path | None, typer.Option(help="The folder of a Vosk model, to use instead of a downloaded one.")
     ] = None,
-    detach: Annotated[bool, typer.Option("--detach", help="Go on in the background.")] = False,
+    head: Annotated[
+        bool, typer.Option("--head", envvar="AGW_HEAD", help="Let other machines join with `agw join`.")
+    ] = False,
+    address: Annotated[
+        str | None, typer.Option(envvar="AGW_ADDRESS", help="Use the Ray cluster at this HOST:PORT.")
+    ] = None,
+    node_address: NodeAddressOption = None,
+    node_port: NodePortOption = FIRST_PORT,
+    in_background: Annotated[bool, typer.Option("--detach", help="Go on in the background.")] = False,
     home: HomeOption = DEFAULT_HOME,
 ) -> None:
     """Start the gateway. Ctrl+C or `agw down` stops it."""
-    from cli.launch import Launch
+    from cli.launch import Clustering, Launch
 
+    if head and address:
+        raise Invalid("--head starts a cluster, and --address uses one that runs. Give only one of them.")
+    clustering = Clustering(address, node_address, node_port) if head or address else None
     flags = given(
         api=given(host=host, port=port),
         dashboard=False if no_dashboard else None,
         voice=given(enabled=False if no_voice else None, asr=given(model_path=_model(voice_model_path))),
     )
-    launch = Launch(Home.at(home), flags, password=password, demo=demo)
-    if detach:
-        launch.prepare_only()
-        _detach(Home.at(home))
+    launch = Launch(Home.at(home), flags, password=password, demo=demo, clustering=clustering)
+    if in_background:
+        launch.prepare_only()  # So that a new password is shown here, and written to no log.
+        detach(Home.at(home))
     else:
         launch.run()
 
@@ -58,27 +79,3 @@ def _model(path: Path | None) -> str | None:
     if not is_model(folder := path.expanduser().resolve()):
         raise Invalid(not_a_model(folder))
     return str(folder)
-
-
-def _detach(home: Home) -> None:
-    """The password is settled first, in this process, so that it is shown here and written to no log."""
-    arguments = [argument for argument in sys.argv[1:] if argument != "--detach"]
-    log = home.logs / "up.log"
-    with log.open("w") as output, log.open() as written:
-        gateway = subprocess.Popen(
-            [sys.executable, "-P", "-m", "cli.main", *arguments],
-            stdin=subprocess.DEVNULL,
-            stdout=output,
-            stderr=output,
-            start_new_session=True,
-            env={**os.environ, "PYTHONUNBUFFERED": "1"},
-        )
-        ready = False
-        while not ready and gateway.poll() is None:
-            time.sleep(0.1)
-            running = running_gateway(home)
-            ready = running is not None and running.ready and running.pid == gateway.pid
-            print(written.read(), end="", flush=True)
-        print(written.read(), end="")
-    if not ready:
-        raise typer.Exit(1)

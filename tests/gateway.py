@@ -38,18 +38,18 @@ def is_running(process):
     return False
 
 
-def run_agw(home, *arguments, stdin="", **environment):
+def run_agw(home, *arguments, stdin="", wrapper=(), **environment):
     return subprocess.run(
-        [AGW, *map(str, arguments)],
+        [*wrapper, AGW, *map(str, arguments)],
         input=stdin,
         capture_output=True,
         text=True,
-        env=_environment(home) | environment,
+        env=environment_for(home) | environment,
         timeout=120,
     )
 
 
-def _environment(home):
+def environment_for(home):
     inherited = {name: value for name, value in os.environ.items() if not name.startswith("AGW_")}
     return inherited | {"AGW_HOME": str(home)}
 
@@ -57,9 +57,9 @@ def _environment(home):
 class Client:
     """The API and the socket of a gateway that runs somewhere."""
 
-    def __init__(self, port):
+    def __init__(self, port, host="127.0.0.1"):
         self.port = port
-        self.url = f"http://127.0.0.1:{port}"
+        self.url = f"http://{host}:{port}"
         self.http = httpx.Client(base_url=self.url, timeout=90, trust_env=False)
         self.token = ""
 
@@ -120,7 +120,7 @@ class Client:
 
     @contextmanager
     def socket(self, room=None, **subscription):
-        url = f"ws://127.0.0.1:{self.port}/ws?token={self.token}"
+        url = f"ws{self.url.removeprefix('http')}/ws?token={self.token}"
         with connect(url, proxy=None, max_size=None, max_queue=None) as connection:
             socket = Socket(connection)
             if room:
@@ -151,12 +151,14 @@ class Socket:
 
 
 class Gateway(Client):
-    def __init__(self, home, *flags, wrapper=(), **environment):
-        super().__init__(free_port())
+    def __init__(self, home, *flags, host=None, wrapper=(), **environment):
+        """With a `host`, the `wrapper` leads to the machine that has that address."""
+        super().__init__(free_port(), host or "127.0.0.1")
+        flags, self._way_there = (("--host", host, *flags), wrapper) if host else (flags, ())
         self.home = Path(home)
         self.process = None
         self._command = [*wrapper, AGW, "up", "--port", str(self.port), "--password", PASSWORD, *flags]
-        self._environment = _environment(home) | environment
+        self._environment = environment_for(home) | environment
         self._output = self.home.with_suffix(".out")
 
     def __enter__(self):
@@ -198,4 +200,4 @@ class Gateway(Client):
         return found
 
     def agw(self, *arguments, **options):
-        return run_agw(self.home, *arguments, **options)
+        return run_agw(self.home, *arguments, wrapper=self._way_there, **options)

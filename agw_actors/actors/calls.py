@@ -3,11 +3,19 @@
 Arguments and results travel as plain pickles: Ray passes bytes on without serialising them again.
 """
 
+import os
 import pickle
 from typing import Any
 
 import ray
 from ray.exceptions import RayError
+
+from agw_actors.settings.machine import GATEWAY_VARIABLE
+
+
+def gateway_name() -> str:
+    """It is the actors' namespace. A replica's own is that of whoever started Serve."""
+    return os.environ.get(GATEWAY_VARIABLE) or str(ray.get_runtime_context().namespace)
 
 
 class Remote:
@@ -15,7 +23,7 @@ class Remote:
 
     def __init__(self, name: str) -> None:
         try:
-            self._actor = ray.get_actor(name)
+            self._actor = ray.get_actor(name, gateway_name())
         except ValueError:
             raise ConnectionError(f"There is no actor {name}.") from None
 

@@ -28,6 +28,8 @@ class Feed(Generic[T]):
 
     def __init__(self) -> None:
         self._topics: dict[str, dict[str, _Follower[T]]] = {}
+        self._began_at = time.monotonic()
+        self._polled_at: dict[str, float] = {}  # By topic.
 
     def publish(self, events: Iterable[tuple[str, T]]) -> None:
         stale = time.monotonic() - _FORGET_SECONDS
@@ -40,7 +42,11 @@ class Feed(Generic[T]):
                     follower.events.append(event)
                     follower.has_events.set()
 
+    def seconds_unpolled(self, topic: str) -> float:
+        return time.monotonic() - self._polled_at.get(topic, self._began_at)
+
     async def poll(self, topic: str, name: str) -> list[T | Missed]:
+        self._polled_at[topic] = time.monotonic()
         followers = self._topics.setdefault(topic, {})
         follower = followers.get(name)
         if follower is None:

@@ -30,7 +30,8 @@ class Process:
         self._main: asyncio.Task[None] | None = None
         path = home.logs / f"{name.replace(':', '-')}.log"
         # Standard error is what the dashboard shows as the actor's log.
-        for handler in (logging.StreamHandler(), RotatingFileHandler(path, "a", 5_000_000, 2, "utf-8")):
+        file = RotatingFileHandler(path, "a", 5_000_000, 2, "utf-8", delay=True)  # The disk may be full.
+        for handler in (logging.StreamHandler(), file):
             handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(message)s"))
             for package in ("agw_actors", "serve_app"):
                 logging.getLogger(package).addHandler(handler)

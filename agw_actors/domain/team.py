@@ -16,6 +16,7 @@ from pydantic import (
 )
 
 from agw_actors.domain.errors import Invalid, describe_problems
+from agw_actors.domain.nodes import NODE_NAME, NODE_NAME_RULE
 
 VARIABLE = re.compile(r"\$\{(\w+)\}")
 _NAME = re.compile(r"\w(?:[\w.-]{0,38}\w)?")
@@ -30,6 +31,12 @@ def _check_name(name: str) -> str:
     if not _NAME.fullmatch(name):
         raise ValueError("a name has 1 to 40 letters or digits, with - _ or . between them, and no spaces")
     return name
+
+
+def _check_node(name: str) -> str:
+    if name and not NODE_NAME.fullmatch(name.lower()):
+        raise ValueError(NODE_NAME_RULE)
+    return name.lower()
 
 
 def _check_url(url: str) -> str:
@@ -50,6 +57,7 @@ def _check_url(url: str) -> str:
 
 Name = Annotated[str, AfterValidator(_check_name)]
 Url = Annotated[str, AfterValidator(_check_url)]
+_NodeName = Annotated[str, AfterValidator(_check_node)]
 _Price = Annotated[float, Field(ge=0, le=10**6)] | None
 Policy = Literal["guarded", "ask", "read_only", "trusted"]
 AsksFirst = Literal["always", "partly", "never", "unknown"]  # Before it runs a command or edits a file.
@@ -111,6 +119,7 @@ class Agent(Settings):
     isolation: Literal["none", "worktree"] = Field(
         "none", description="With `worktree`, it works on a git branch of its own in each task."
     )
+    node: _NodeName = Field("", description="In a cluster: the machine with its backend and workspace.")
     command: str = Field("", description="The program that AGW starts: a command line, or a preset's name.")
     session_field: str = Field("", description="openai: the body field that takes a session id.")
     session_header: str = Field("", description="openai: the header that takes a session id.")
@@ -149,6 +158,7 @@ class ChannelSettings(Settings):
     allowed_chats: tuple[str, ...] = Field((), description="Chats in which everybody is a member.")
     final_only: bool = Field(False, description="Saves API calls: answers do not stream.")
     monthly_quota: int = Field(0, ge=0, description="API calls a month, if limited. Streaming ends at 80%.")
+    node: _NodeName = Field("", description="In a cluster: the machine that connects. If empty, any.")
 
     @property
     def account(self) -> str:

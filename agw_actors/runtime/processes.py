@@ -18,7 +18,7 @@ from agw_actors.settings.running import exclusive_use
 # A shell takes next to no memory while it waits for its input to be closed, which happens however AGW ends.
 _SWEEPER = f'read nothing; exec "$0" -P -m {__name__} "$1"'
 _WATCH_SECONDS = 1
-_VITAL = ("raylet", "gcs_server")
+VITAL = ("raylet", "gcs_server")
 
 
 class Offspring:
@@ -64,8 +64,8 @@ class Offspring:
 
     async def ray_has_died(self) -> str:
         """Ray restarts its actors, but not itself. Gives the name of the process."""
-        children = psutil.Process().children()
-        vital = {child: name for child in children if (name := _name_of(child)) in _VITAL}
+        children = psutil.Process().children(recursive=True)
+        vital = {child: name for child in children if (name := _name_of(child)) in VITAL}
         while not (dead := [name for process, name in vital.items() if not is_alive(process)]):
             await asyncio.sleep(_WATCH_SECONDS)
         return dead[0]

@@ -69,6 +69,11 @@ class Home:
         return self.ray / ".ray" / "auth_token"
 
     @property
+    def join_file(self) -> Path:
+        """The cluster's address and keys, on its head and on each machine that has joined."""
+        return self.path / "join.json"
+
+    @property
     def run(self) -> Path:
         return self.path / "run"
 

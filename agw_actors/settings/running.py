@@ -15,6 +15,7 @@ class Running:
     pid: int
     url: str
     ready: bool = False
+    node: str = ""  # Its name, if it is `agw join` that runs. `url` is then the cluster's address.
 
     def record(self, home: Home) -> None:
         write_json(home.gateway, asdict(self))
@@ -43,6 +44,13 @@ def exclusive_use(home: Home, patience: float = 0) -> Iterator[None]:
 
 
 def running_gateway(home: Home) -> Running | None:
+    if (running := running_on(home)) and running.node:
+        raise Conflict(f"This machine is the node {running.node} of {running.url}. Run this on the head.")
+    return running
+
+
+def running_on(home: Home) -> Running | None:
+    """A gateway, or a node of one."""
     if not home.gateway.exists():
         return None
     try:

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Mapping
 from typing import TypeVar
 
 from agw_actors.domain.errors import Invalid
@@ -15,9 +16,14 @@ _PROSE = ("description", "instructions")
 _SHORTEST_SECRET = 4
 
 
-def filled_in(settings: S) -> S:
+def filled_in(settings: S, variables: Mapping[str, str] = os.environ) -> S:
+    def value_of(variable: re.Match[str]) -> str:
+        if (name := variable.group(1)) not in variables:
+            raise Invalid(f"the environment variable {name} was not set when AGW started")
+        return variables[name]
+
     fields = {
-        name: VARIABLE.sub(_value_of, value) if isinstance(value, str) and name not in _PROSE else value
+        name: VARIABLE.sub(value_of, value) if isinstance(value, str) and name not in _PROSE else value
         for name, value in settings
     }
     return validated(type(settings), fields)
@@ -29,10 +35,3 @@ def masked(text: str, settings: Settings) -> str:
         if len(secret := getattr(settings, name)) >= _SHORTEST_SECRET:
             text = text.replace(secret, MASK)
     return text
-
-
-def _value_of(variable: re.Match[str]) -> str:
-    name = variable.group(1)
-    if name not in os.environ:
-        raise Invalid(f"the environment variable {name} was not set when AGW started")
-    return os.environ[name]

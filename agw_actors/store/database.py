@@ -36,8 +36,8 @@ class Database:
         self.journal = Journal(self.run)
 
     @classmethod
-    def open(cls, path: Path | None) -> "Database":
-        """With no path, it lives in memory."""
+    def open(cls, path: Path | None, *, catch_up: bool = True) -> "Database":
+        """With no path, it lives in memory. Without `catch_up`, the caller must replay the journal."""
         # Every actor imports the use cases in order to name them. Only the ledger should pay for DuckDB.
         import duckdb
 
@@ -46,7 +46,7 @@ class Database:
         except duckdb.Error as error:
             raise _cannot_open(error) from None
         try:
-            database.migrate(migrations(), path)
+            database.migrate(migrations(), path, catch_up=catch_up)
         except BaseException as error:
             database.connection.close()
             if isinstance(error, duckdb.OperationalError | duckdb.FatalException):
@@ -83,7 +83,7 @@ class Database:
         [(path,)] = self.run("SELECT path FROM duckdb_databases() WHERE database_name = current_database()")
         return Path(path).with_name(name)
 
-    def migrate(self, scripts: Sequence[str], path: Path | None) -> None:
+    def migrate(self, scripts: Sequence[str], path: Path | None, *, catch_up: bool = True) -> None:
         self.run("CREATE TABLE IF NOT EXISTS migrations (number INTEGER NOT NULL)")
         [(version,)] = self.run("SELECT count(*) FROM migrations")
         if version > len(scripts):
@@ -91,7 +91,8 @@ class Database:
                 f"{path} was written by a newer AGW (storage version {version}; this one knows "
                 f"{len(scripts)}). Upgrade AGW to open it."
             )
-        if version >= _FIRST_WITH_JOURNAL:  # Its statements are for the tables as they are now.
+        # The journal's statements are for the tables as they are now, so it comes before any migration.
+        if version >= _FIRST_WITH_JOURNAL and (catch_up or version < len(scripts)):
             self.run("BEGIN")
             self.journal.replay()
             self.run("COMMIT")

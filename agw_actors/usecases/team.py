@@ -27,7 +27,7 @@ from agw_actors.usecases.usage import price_earlier_turns
 SettingsTypes = Callable[[str], type[ChannelSettings]]  # By channel type.
 
 _RESERVED_NAMES = ("all", "所有", "所有人", "agw", "admin")
-_NOT_FOR_CONNECTION = {"owners", "allowed_chats", "final_only", "monthly_quota"}
+_NOT_FOR_CONNECTION = {"owners", "allowed_chats", "final_only", "monthly_quota", "node"}
 
 
 def add_agent(tx: Transaction, fields: dict[str, Any]) -> str:
@@ -57,6 +57,7 @@ def change_agent(tx: Transaction, name: str, changes: dict[str, Any]) -> None:
     before = tx.store.roster.agents[name]
     if before.enabled and not agent.enabled:
         mailboxes.dismiss(tx, name, texts.DISABLED)
+    if (before.enabled and not agent.enabled) or before.node != agent.node:
         void_lease(tx, agent_topic(name))
     if (before.type, before.workspace) != (agent.type, agent.workspace):
         for binding in tx.store.bindings:

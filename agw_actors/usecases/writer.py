@@ -108,7 +108,8 @@ class Writer:
         return results, events
 
     def _connect(self) -> Database:
-        self._database = self._database or Database.open(self._path)
+        # Opening writes nothing, so that history can be read on a full disk.
+        self._database = self._database or Database.open(self._path, catch_up=False)
         return self._database
 
     def _disconnect(self) -> None:

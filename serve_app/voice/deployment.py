@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from ray import serve
 
 from agw_actors.actors.process import Process
-from agw_actors.runtime.voice import VOICE
+from agw_actors.runtime.applications import VOICE
 from agw_actors.settings.home import Home
 from serve_app.voice.frames import Words
 
@@ -52,10 +52,10 @@ class VoiceReplica:
             yield mp3
 
 
-def voice_application(home: Home) -> serve.Application:
+def voice_application(home: Home, labels: dict[str, str]) -> serve.Application:
     deployment = serve.deployment(
         name=VOICE,
-        ray_actor_options={"num_cpus": 0},
+        ray_actor_options={"num_cpus": 0, "label_selector": labels},
         # One replica, because a dictation lives in it. For that reason too, it stays once it has started.
         autoscaling_config={
             "min_replicas": 0,

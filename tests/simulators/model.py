@@ -126,11 +126,15 @@ BENCHMARK_REPLY = Reply("".join(f"w{number:02} " for number in range(20)), chunk
 class ScriptedModel:
     """Serves from a thread of its own, so that it suits sync and async tests alike."""
 
-    def __init__(self, script: Script = follow_cues, *, port: int = 0, record: bool = True) -> None:
+    def __init__(
+        self, script: Script = follow_cues, *, host: str = "127.0.0.1", port: int = 0, record: bool = True
+    ) -> None:
+        self.host = host
         self.script = script
         self.port = port
         self.api_key = ""  # If set, other keys get 401.
         self.requests: list[Body] = []
+        self.callers: list[str] = []  # The address that each request came from.
         self.held = 0  # How many replies are waiting for `release()`.
         self.hang_ups = 0  # How many replies their client left before the end.
         self._record = record
@@ -139,7 +143,7 @@ class ScriptedModel:
 
     @property
     def url(self) -> str:
-        return f"http://127.0.0.1:{self.port}/v1"
+        return f"http://{self.host}:{self.port}/v1"
 
     def __enter__(self) -> Self:
         self.start()
@@ -192,7 +196,7 @@ class ScriptedModel:
         app.add_routes([web.get("/v1/models", self._models), web.post("/v1/chat/completions", self._chat)])
         self._runner = web.AppRunner(app, access_log=None, handler_cancellation=True, shutdown_timeout=0.01)
         await self._runner.setup()
-        await web.TCPSite(self._runner, "127.0.0.1", self.port, backlog=1024).start()
+        await web.TCPSite(self._runner, self.host, self.port, backlog=1024).start()
         self.port = self._runner.addresses[0][1]
 
     def _check_key(self, request: web.Request) -> None:
@@ -207,6 +211,7 @@ class ScriptedModel:
         self._check_key(request)
         body = json.decode(await request.read())
         if self._record:
+            self.callers.append(request.remote)
             self.requests.append(body)
         reply = self.script(body)
         if reply.status != 200:

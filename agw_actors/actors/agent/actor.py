@@ -1,20 +1,20 @@
-from agw_actors.actors.agent.link import Machine
 from agw_actors.actors.agent.service import AgentService
+from agw_actors.actors.calls import gateway_name
 from agw_actors.actors.ledger.client import LedgerClient
 from agw_actors.actors.ledger.remote import RemoteLedger
 from agw_actors.actors.process import Process
 from agw_actors.domain.events import agent_topic
-from agw_actors.settings.home import Home
+from agw_actors.domain.nodes import Node
+from agw_actors.settings.machine import Machine, machine_of
 
 
 class AgentActor:
     """Gives one agent a process."""
 
-    def __init__(self, name: str, home: Home, environment: dict[str, str]) -> None:
-        self._process = Process(agent_topic(name), home)
-        self._service = AgentService(
-            name, LedgerClient(RemoteLedger()), Machine(home, environment), self._process.show
-        )
+    def __init__(self, name: str, node: Node, head: Machine) -> None:
+        machine = machine_of(node, head, gateway_name())
+        self._process = Process(agent_topic(name), machine.home)
+        self._service = AgentService(name, LedgerClient(RemoteLedger()), machine, self._process.show)
         self._process.run(self._service.serve())
 
     def __repr__(self) -> str:

@@ -3,14 +3,13 @@
 import asyncio
 import logging
 import os
-from collections.abc import AsyncGenerator, Mapping
+from collections.abc import AsyncGenerator
 from contextlib import suppress
 from copy import copy
 from pathlib import Path
 from typing import ClassVar
 from urllib.parse import urlsplit
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from agw_actors.actors.agent.worktrees import Repository
@@ -27,12 +26,15 @@ from agw_actors.backends.protocol import (
 )
 from agw_actors.backends.registry import backend_type, traits_of
 from agw_actors.domain.errors import Invalid, Refused
+from agw_actors.domain.nodes import on_node
 from agw_actors.domain.prompts import Prompt
 from agw_actors.domain.stream import BackendEvent, End, Usage
 from agw_actors.domain.team import Agent, Coverage, Status, Traits
 from agw_actors.settings.environment import for_programs
-from agw_actors.settings.home import Home
+from agw_actors.settings.machine import Machine
 from agw_actors.settings.variables import filled_in, masked
+
+__all__ = ["Link", "Machine"]
 
 log = logging.getLogger(__name__)
 
@@ -41,18 +43,12 @@ _ABORT_SECONDS = 15
 _LONGEST_CAUSE = 600
 
 
-class Machine(Struct, frozen=True):
-    """Where an agent's actor runs."""
-
-    home: Home
-    environment: Mapping[str, str]  # The user's, as it was before Ray changed it.
-
-
 class Link:
     def __init__(self, agent: Agent, machine: Machine, secret_variables: frozenset[str]) -> None:
         self.agent = self._filled_in = agent
         self.secret_variables = secret_variables
         self.home = machine.home
+        self._node = machine.node
         self.user_home = machine.environment.get("HOME")
         self.disclosure: Disclosure | None = None  # None until a probe has passed.
         self.workspace = machine.home.workspace(agent.name)
@@ -61,7 +57,7 @@ class Link:
         self._given_workspace = ""
         self.backend: Backend
         try:
-            self._filled_in = filled_in(agent)
+            self._filled_in = filled_in(agent, machine.variables)
             self.traits = traits_of(agent)
             self._settle_workspace(machine)
             self.backend = backend_type(agent.type)(self._filled_in, host)
@@ -90,6 +86,10 @@ class Link:
         moved.backend, moved.disclosure = backend, None
         return moved
 
+    def known_as(self, folder: Path) -> str:
+        """To the ledger, and to people."""
+        return on_node(self._node, str(folder))
+
     @property
     def reads_local_files(self) -> bool:
         host = urlsplit(self._filled_in.endpoint).hostname
@@ -110,9 +110,8 @@ class Link:
             return None
         folder = Path(self.backend_workspace)
         is_here = self.reads_local_files and folder.is_absolute() and os.path.isdir(folder)  # noqa: PTH112 - Never raises.
-        return Coverage(
-            (self.disclosure or Disclosure()).asks_first, str(folder.resolve()) if is_here else None
-        )
+        workspace = self.known_as(folder.resolve()) if is_here else None
+        return Coverage((self.disclosure or Disclosure()).asks_first, workspace)
 
     async def probe(self) -> Status:
         try:

@@ -8,9 +8,10 @@ from contextlib import suppress
 
 from agw_actors.actors.agent.console import Console
 from agw_actors.actors.agent.guard import Guard
-from agw_actors.actors.agent.link import Link, Machine
+from agw_actors.actors.agent.link import Link
 from agw_actors.actors.agent.turn import TurnRun
 from agw_actors.actors.agent.vault import vault_of
+from agw_actors.actors.lease import LEASE_SECONDS, Term, acquire
 from agw_actors.actors.ledger.client import LedgerClient
 from agw_actors.backends.protocol import Attempt
 from agw_actors.domain.changes import Restore
@@ -26,10 +27,10 @@ from agw_actors.domain.events import (
 )
 from agw_actors.domain.limits import Limits
 from agw_actors.domain.stream import End
+from agw_actors.settings.machine import Machine
 from agw_actors.store.tables import Lease
 from agw_actors.usecases import agent_reports
 from agw_actors.usecases.agent_reports import Claim, Result
-from agw_actors.usecases.leases import take_lease
 from agw_actors.usecases.restores import report_restored
 
 log = logging.getLogger(__name__)
@@ -61,13 +62,11 @@ class AgentService:
         self._probe_due = asyncio.Event()
 
     async def serve(self) -> None:
-        """Runs until another actor has taken the lease."""
-        self._lease = await self._ledger.insist(take_lease, self._topic)
+        """Runs until another actor has taken the lease, or may have."""
+        self._lease = await acquire(self._ledger, self._topic, self._machine.holder)
         try:
             async with asyncio.TaskGroup() as self._tasks:
-                async for events in self._ledger.follow(self._topic):
-                    for event in events:
-                        await self._handle(event)
+                await self._follow_ledger()
         finally:
             if self._resumed:
                 await self._link.backend.close()
@@ -82,6 +81,21 @@ class AgentService:
         if self._resumed:
             await self._link.backend.close()
 
+    async def _follow_ledger(self) -> None:
+        """The head cannot be cut off from its own ledger, so there a silent one costs no turn."""
+        term = Term()
+        try:
+            async with asyncio.timeout(None) as lease:
+                async for events in self._ledger.follow(self._topic):
+                    if self._machine.node:
+                        lease.reschedule(term.renew())
+                    for event in events:
+                        await self._handle(event)
+        except TimeoutError:
+            raise Superseded(
+                f"The ledger has not answered for {LEASE_SECONDS} s. Stopping all work."
+            ) from None
+
     def _current_link(self) -> Link:
         if not self._resumed:
             raise Unavailable("The agent is still starting.")
@@ -91,7 +105,9 @@ class AgentService:
         match event:
             case Missed():
                 await self._resume()
-            case AgentConfigured():
+            case AgentConfigured() if (
+                event.agent.node == self._link.agent.node
+            ):  # Or it is about to be retired.
                 self._configure(event)
             case Assignment():
                 self._begin(event, maybe_sent=False)

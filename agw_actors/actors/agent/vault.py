@@ -9,6 +9,7 @@ from pathlib import Path
 
 from agw_actors.domain.changes import Recorded, Restored, Snapshot, Span
 from agw_actors.domain.listings import FileChange
+from agw_actors.domain.nodes import folder_of
 from agw_actors.guardian.errors import GuardianError
 from agw_actors.guardian.snapshots import Snapshots
 from agw_actors.guardian.store import Store
@@ -27,7 +28,8 @@ class Vault:
     def __init__(self, home: Home, workspace: str) -> None:
         self._workspace = workspace
         self.is_used = False  # The first snapshot reads every file, and later ones only what has changed.
-        self._snapshots = Snapshots(Path(workspace), Store(home.snapshots(Path(workspace))), spared=home.path)
+        store = Store(home.snapshots(Path(workspace)))
+        self._snapshots = Snapshots(Path(folder_of(workspace)), store, spared=home.path)
         self._thread = ThreadPoolExecutor(1, "snapshots")
 
     def take(

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import os
 from collections.abc import AsyncIterator, Callable
 from contextlib import aclosing
 from typing import Any
@@ -9,20 +10,20 @@ from typing import Any
 from agw_actors.actors.channel.connection import Connection
 from agw_actors.actors.channel.line import Line
 from agw_actors.actors.channel.voice_notes import Transcribe, VoiceNotes
+from agw_actors.actors.lease import LEASE_SECONDS, Term, acquire
 from agw_actors.actors.ledger.client import LedgerClient
 from agw_actors.channels.protocol import Channel, Examines, Inherits, SendError
 from agw_actors.channels.registry import channel_type
 from agw_actors.domain.errors import Invalid
 from agw_actors.domain.events import Event, Missed, Reconnect, channel_topic
+from agw_actors.domain.nodes import HEAD
 from agw_actors.domain.team import ChannelSettings, Status, validated
+from agw_actors.settings.machine import Machine
 from agw_actors.settings.variables import filled_in, masked
 from agw_actors.store.tables import Lease
 from agw_actors.usecases.channel_reports import OpenPosts, report_connection, resume_channel, settings_of
-from agw_actors.usecases.leases import take_lease
 
 log = logging.getLogger(__name__)
-
-LEASE_SECONDS = 10
 
 
 class ChannelService:
@@ -32,27 +33,32 @@ class ChannelService:
         ledger: LedgerClient,
         show_state: Callable[[str], None],
         transcribe: Transcribe | None = None,
+        machine: Machine | None = None,
     ) -> None:
         self._name = name
         self._ledger = ledger
         self._show_state = show_state
+        self._machine = machine
         self._voice_notes = VoiceNotes(ledger, transcribe)
         self._line: Line | None = None
         self._last_channel: Channel | None = None
         self._disconnected = asyncio.Event()
+        self._is_retiring = False
 
     async def serve(self) -> None:
         """Runs until another actor has taken the lease."""
         topic = channel_topic(self._name)
-        lease = await self._ledger.insist(take_lease, topic)
-        while True:
+        lease = await acquire(self._ledger, topic, self._machine.holder if self._machine else HEAD)
+        while not self._is_retiring:
             async with aclosing(self._ledger.follow(topic)) as feed:
                 await anext(feed)  # From here on, nothing is missed.
                 work = await self._ledger.insist(resume_channel, lease)
-                await self._connect(lease, work, _while_in_touch(feed))
+                await self._connect(lease, work, _while_in_touch(feed, lambda: self._is_retiring))
+        await asyncio.Future()  # An exit would make Ray start it again.
 
     async def retire(self) -> None:
-        """The change that retires it closes its connection too. What it has not sent is in the outbox."""
+        """Closes its connection, within one poll. What it has not sent is in the outbox."""
+        self._is_retiring = True
         if self._line:
             await self._disconnected.wait()
 
@@ -62,7 +68,7 @@ class ChannelService:
             if self._line:
                 settings, channel = self._line.settings, self._line.channel
             else:
-                settings, channel = _adapter_for(await self._ledger.run(settings_of, self._name))
+                settings, channel = self._adapter_for(await self._ledger.run(settings_of, self._name))
         except Invalid as error:
             return [str(error)]
         try:
@@ -72,7 +78,7 @@ class ChannelService:
 
     async def _connect(self, lease: Lease, work: OpenPosts, events: AsyncIterator[Event]) -> None:
         try:
-            settings, channel = _adapter_for(work.settings)
+            settings, channel = self._adapter_for(work.settings)
         except Invalid as error:
             await self._ledger.insist(report_connection, lease, Status("failed", str(error)))
         else:
@@ -93,18 +99,22 @@ class ChannelService:
             self._line = None
             self._disconnected.set()
 
+    def _adapter_for(self, fields: dict[str, Any]) -> tuple[ChannelSettings, Channel]:
+        adapter = channel_type(fields["type"])
+        variables = self._machine.variables if self._machine else os.environ
+        settings = filled_in(validated(adapter.settings_type, fields), variables)
+        return settings, adapter(settings)
 
-def _adapter_for(fields: dict[str, Any]) -> tuple[ChannelSettings, Channel]:
-    adapter = channel_type(fields["type"])
-    settings = filled_in(validated(adapter.settings_type, fields))
-    return settings, adapter(settings)
 
-
-async def _while_in_touch(feed: AsyncIterator[list[Event]]) -> AsyncIterator[Event]:
+async def _while_in_touch(
+    feed: AsyncIterator[list[Event]], is_retiring: Callable[[], bool]
+) -> AsyncIterator[Event]:
     """Ends when the connection must be closed: the settings changed, or a successor may have the lease."""
-    while True:
+    term = Term()
+    while not is_retiring():
         try:
-            events = await asyncio.wait_for(anext(feed), LEASE_SECONDS)
+            async with asyncio.timeout_at(term.renew()):
+                events = await anext(feed)
         except TimeoutError:
             log.warning("The ledger has not answered for %s s. Closing the connection.", LEASE_SECONDS)
             return

@@ -45,6 +45,7 @@ class LedgerPort(Protocol):
     async def read(self, call: Call, lane: Lane) -> Any: ...
     async def publish(self, previews: list[Addressed]) -> None: ...
     async def poll(self, topic: str, follower: str) -> list[Event]: ...
+    async def seconds_unpolled(self, topic: str) -> float: ...
 
 
 class LedgerClient:
@@ -66,11 +67,13 @@ class LedgerClient:
         self, use_case: Callable[Concatenate[Transaction, P], R], /, *args: P.args, **kwargs: P.kwargs
     ) -> R:
         """Like `run`, but waits for as long as the ledger is unavailable."""
+        cause = ""
         while True:
             try:
                 return await self.run(use_case, *args, **kwargs)
             except Unavailable as error:
-                log.warning("%s Trying again.", error)
+                if cause != (cause := str(error)):
+                    log.warning("%s. Trying again until it works.", cause.rstrip("."))
                 await asyncio.sleep(4 * _RETRY_SECONDS)
 
     async def read(
@@ -109,6 +112,13 @@ class LedgerClient:
                 while True:
                     yield await self._port.poll(topic, follower)
             await asyncio.sleep(_RETRY_SECONDS)
+
+    async def seconds_unpolled(self, topic: str) -> float:
+        """How long nobody has followed it, at least."""
+        try:
+            return await self._port.seconds_unpolled(topic)
+        except ConnectionError:
+            return 0
 
     async def _read_once(self, call: Call, lane: Lane) -> Any:
         try:

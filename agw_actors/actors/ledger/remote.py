@@ -27,5 +27,9 @@ class RemoteLedger:
         events: list[Event] = await self._call("poll", topic, follower)
         return events
 
+    async def seconds_unpolled(self, topic: str) -> float:
+        seconds: float = await self._call("seconds_unpolled", topic)
+        return seconds
+
     async def close(self) -> None:
         await self._call("close")

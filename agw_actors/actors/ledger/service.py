@@ -55,6 +55,9 @@ class Ledger:
     async def poll(self, topic: str, follower: str) -> list[Event]:
         return await self._feed.poll(topic, follower)
 
+    async def seconds_unpolled(self, topic: str) -> float:
+        return self._feed.seconds_unpolled(topic)
+
     async def close(self) -> None:
         """The commit that is under way is finished, and no other begins."""
         self._closed = True

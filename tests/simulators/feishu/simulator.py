@@ -48,7 +48,8 @@ def _on_server_thread(method):
 class FeishuSimulator:
     """Serves at `url` inside a `with` block. Keywords set `rules`. Methods default to the first app."""
 
-    def __init__(self, **rules):
+    def __init__(self, host="127.0.0.1", **rules):
+        self._host = host
         self.rules = Rules(**rules)
         self.app = App()
         self.app_id, self.app_secret = self.app.app_id, self.app.app_secret
@@ -84,8 +85,8 @@ class FeishuSimulator:
             application, access_log=None, handler_cancellation=True, shutdown_timeout=0.05
         )
         await self._runner.setup()
-        await web.TCPSite(self._runner, "127.0.0.1", 0).start()
-        return f"http://127.0.0.1:{self._runner.addresses[0][1]}"
+        await web.TCPSite(self._runner, self._host, 0).start()
+        return f"http://{self._host}:{self._runner.addresses[0][1]}"
 
     @_on_server_thread
     async def _stop(self):
@@ -348,6 +349,11 @@ class FeishuSimulator:
     @_on_server_thread
     def open_connections(self, app=None):
         return len(self._link.connections_of(app or self.app))
+
+    @_on_server_thread
+    def callers(self):
+        """The address that each open connection came from."""
+        return [each.transport.get_extra_info("peername")[0] for each in self._link.connections]
 
     @_on_server_thread
     def link_counts(self):

@@ -116,6 +116,7 @@ export const useAgentTexts = textsIn(
       password: ["密码", "也可以填 `${VARIABLE}`，从环境变量读取。"],
       api_key: ["API 密钥", "也可以填 `${VARIABLE}`，从环境变量读取。"],
       workspace: ["工作目录", "它工作的文件夹，撤销也以此为范围。"],
+      node: ["节点", "在集群中：它的后端和工作目录所在的机器。"],
       isolation: ["隔离", "设为 `worktree` 后，它在每个任务里使用单独的 git 分支。"],
       command: ["启动命令", "AGW 启动的程序：一行命令，或预设的名称。"],
       session_field: ["会话字段", "请求体中携带会话 ID 的字段。"],

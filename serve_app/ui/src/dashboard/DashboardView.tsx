@@ -13,6 +13,7 @@ import { useLiveStatus } from "../store/status";
 import { useDeletedTasks } from "../store/tasks";
 import { useTexts } from "../texts";
 import { Attention } from "./Attention";
+import { Nodes } from "./Nodes";
 import { useDashboardTexts } from "./texts";
 
 export function DashboardView() {
@@ -34,6 +35,7 @@ export function DashboardView() {
                 <ChannelTable channels={status.channels} />
               </Panel>
             )}
+            {status.nodes.length > 1 && <Nodes nodes={status.nodes} />}
             <DeletedTasks />
           </>
         )}
