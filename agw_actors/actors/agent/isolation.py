@@ -19,7 +19,7 @@ class Isolation:
     def __init__(self, ledger: LedgerClient, assignment: Assignment) -> None:
         self._ledger = ledger
         self._assignment = assignment
-        self._entered: tuple[Repository, Path] | None = None
+        self._entered: tuple[Repository, Path, str] | None = None
 
     async def enter(self, link: Link) -> Link:
         """The link through which the turn runs."""
@@ -35,8 +35,8 @@ class Isolation:
         )
         worktree = await asyncio.to_thread(repository.worktree, self._assignment.room_id, branch)
         folder = repository.workspace_in(worktree)
-        await self._report(Worktree(str(worktree)), counted=False)
-        self._entered = repository, worktree
+        await self._report(Worktree(name := link.known_as(worktree)), counted=False)
+        self._entered = repository, worktree, name
         moved = link.moved_to(folder, link.backend.in_folder(str(folder)))
         await _check_it_asks(link, moved)
         return moved
@@ -44,13 +44,13 @@ class Isolation:
     async def leave(self) -> None:
         """Comes when the backend has stopped."""
         if self._entered:
-            repository, worktree = self._entered
+            repository, worktree, name = self._entered
             try:
                 uncommitted = await asyncio.to_thread(repository.uncommitted, worktree)
             except BackendError as error:
                 log.warning("What is uncommitted could not be counted: %s", error)
             else:
-                await self._report(Worktree(str(worktree), uncommitted), counted=True)
+                await self._report(Worktree(name, uncommitted), counted=True)
 
     async def _report(self, worktree: Worktree, *, counted: bool) -> None:
         await self._ledger.insist(report_worktree, self._assignment.turn_id, worktree, counted=counted)
