@@ -87,7 +87,7 @@ async def get_plan(task_id: str, web: TheWeb) -> PlanOut:
 @for_members
 async def set_confirm(task_id: str, wanted: Confirming, asker: TheAsker, web: TheWeb) -> PlanOut:
     await web.ledger.run(get_task, task_id)
-    command = "--confirm" if wanted.confirm else "--no-confirm"
+    command = f"(confirm plans: {'on' if wanted.confirm else 'off'})"
     await _act(web, asker, task_id, command, plans.set_confirm, wanted.confirm)
     return await get_plan(task_id, web)
 

@@ -53,7 +53,9 @@ class Waiting:
 
     async def _park_after(self, seconds: float) -> None:
         await asyncio.sleep(seconds)
-        await self._park()
+        while True:  # The ledger may not have the question yet. Once the turn is stopped, this is cancelled.
+            await self._park()
+            await asyncio.sleep(_RETRY_SECONDS)
 
     async def _reply(self, ask: Ask, decision: Decision) -> None:
         while isinstance(backend := self._link.backend, Asks):
