@@ -14,7 +14,7 @@ SPEECH_MODEL := .tools/speech-model
 SAFETY_NET_VERSION := 2.4.5
 SAFETY_NET := .tools/cc-safety-net/$(SAFETY_NET_VERSION).installed
 
-.PHONY: up install install-dev install-all test-all install-bench test check pytest bench prerequisites
+.PHONY: up install install-dev install-all test-all install-bench test check pytest chaos bench prerequisites
 
 up: install
 	$(BIN)/agw up --demo
@@ -44,6 +44,10 @@ check: install-dev
 
 pytest: install-dev
 	$(PYTEST)
+
+chaos: install-dev
+	$(BIN)/python -m tests.chaos $(CHAOS)
+	FLOOD_MESSAGES=1000 $(BIN)/pytest tests/e2e/test_feishu.py -k flood
 
 bench: install-bench
 	$(BIN)/python -m tests.benchmarks $(SECTIONS)

@@ -14,6 +14,7 @@ from tests.benchmarks.sections import (
     guardian,
     hand_off,
     history,
+    recovery,
     snapshots,
     throughput,
     voice,
@@ -36,6 +37,7 @@ SECTIONS = {
     "web": web.measure,
     "analytics": analytics.measure,
     "footprint": footprint.measure,
+    "recovery": recovery.measure,
     "guardian": guardian.measure,
     "snapshots": snapshots.measure,
 }

@@ -40,3 +40,7 @@ def added_to_turn(backend: str, direct_turn: float, nanobot_turn: float) -> Targ
     return Target(
         f"Added to that turn of {backend} (ms)", required=under(max(0.2 * direct_turn, 0.5 * nanobot_turn))
     )
+
+
+def recovery(actor: str, import_seconds: float) -> Target:
+    return Target(f"From killing {actor} to an answer (s)", required=under(5 + import_seconds))

@@ -15,7 +15,7 @@ from tests.chaos.checker import failures_in, faults_in
 from tests.chaos.run import run_chaos
 
 _ROUND = [
-    *("ledger", "agent", "channel", "web replica", "board", "program", "agent", "gateway"),
+    *("ledger", "agent", "channel", "web replica", "board", "program", "agent:worker", "gateway"),
     *("ledger", "agent", "channel", "Serve's controller", "OpenCode", "agent", "web replica", "ledger"),
 ]
 _VICTIMS = [*_ROUND, *_ROUND, "raylet", *_ROUND, "GCS"]
@@ -32,7 +32,7 @@ def main():
     print(f"Seed {options.seed}, in {folder}", flush=True)
     victims = list(islice(cycle(_VICTIMS), options.kills))
     evidence, kills = run_chaos(
-        folder, victims, options.seed, with_opencode=True, progress=partial(print, flush=True)
+        folder, victims, options.seed, overlap=0.4, with_opencode=True, progress=partial(print, flush=True)
     )
     (folder / "evidence.json").write_text(json.dumps(asdict(evidence), indent=1))
     marks = [prompt["mark"] for prompt in evidence.prompts]

@@ -32,8 +32,8 @@ def _answers(evidence):
             ends = _ends(evidence, request)
             if len(ends) != 1:
                 yield f"{request.mark} has {len(ends)} answers or failures: {_texts(ends)}"
-            elif not _is_failure(ends[0]) and _marks(ends[0]["content"]) != [request.mark]:
-                yield f"{request.mark} has another's answer: {_texts(ends)}"
+            elif not _is_failure(ends[0]) and ends[0]["content"] != f"done {request.mark}":
+                yield f"{request.mark} has a wrong answer: {_texts(ends)}"
 
 
 def _order(evidence):
@@ -73,9 +73,9 @@ def _chats(evidence):
         stored = [message for room in rooms for message in evidence.transcripts[room]]
         stored.sort(key=lambda message: message["id"])
         for agent in {message["sender"] for message in stored if message["role"] == "agent"}:
-            owed = [_marks(each["content"]) for each in stored if each["sender"] == agent]
+            owed = [_gist(each["content"]) for each in stored if each["sender"] == agent]
             answers = [post for post in posts if post["author"] == agent and not _is_stopped(post)]
-            if (shown := [_marks(post["text"]) for post in answers]) != owed:
+            if (shown := [_gist(post["text"]) for post in answers]) != owed:
                 yield f"{chat} shows {shown} of {agent}, who answered {owed}"
         shown = sum("could not answer" in post["text"] for post in posts if post["author"] is None)
         if shown != (owed := sum(map(_is_failure, stored))):
@@ -138,6 +138,11 @@ def _is_failure(message):
 
 def _is_stopped(post):
     return post["text"].endswith(("(stopped)", "(see below)"))
+
+
+def _gist(answer):
+    """In a chat, the files that it changed follow."""
+    return answer.partition("\n")[0].strip()
 
 
 def _marks(text):

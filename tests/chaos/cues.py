@@ -4,7 +4,7 @@ import re
 
 
 def job_in(prompt):
-    return re.findall(r"\b(job|risky|project) (m\d+[abc]?)\b", prompt)[-1]
+    return re.findall(r"\b(job|essay|risky|project) (m\d+[abc]?)\b", prompt)[-1]
 
 
 def prompt_record(prompt):

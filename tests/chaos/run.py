@@ -14,8 +14,11 @@ from tests.simulators.feishu import FeishuSimulator
 from tests.simulators.model import ScriptedModel
 
 
-def run_chaos(folder, victims, seed, *, with_opencode=False, progress=lambda line: None):
-    """Kills `victims` in a shuffled order, often before the last one is back. Gives evidence and counts."""
+def run_chaos(folder, victims, seed, *, overlap=0, with_opencode=False, progress=lambda line: None):
+    """Kills `victims` in a shuffled order. Gives the evidence, and the count of kills.
+
+    `overlap` is the share of kills that do not wait until the gateway is at work again.
+    """
     evidence, chance = Evidence(), random.Random(seed)
     with (
         ScriptedModel(script, record=False) as model,
@@ -30,7 +33,9 @@ def run_chaos(folder, victims, seed, *, with_opencode=False, progress=lambda lin
             gateway.wait_for("agents", agent["name"], "online")
         with Traffic(gateway, feishu, team, evidence, seed) as traffic:
             for number, victim in enumerate(chance.sample(victims, len(victims)), 1):
-                _let_some_work_begin(evidence, chance)
+                if chance.random() >= overlap:
+                    _wait_until_at_work(victim, evidence, feishu, team)
+                time.sleep(chance.uniform(0, 0.5))
                 killer.kill(victim)
                 progress(f"{number:4}  {victim:20}{len(evidence.requests)} messages so far")
             traffic.stop_writing()
@@ -43,11 +48,13 @@ def run_chaos(folder, victims, seed, *, with_opencode=False, progress=lambda lin
     return evidence, killer.kills
 
 
-def _let_some_work_begin(evidence, chance):
-    """One kill in three does not wait for that."""
-    wanted = len(evidence.requests) + chance.choice([0, 2, 5])
-    eventually(lambda: len(evidence.requests) >= wanted, PATIENCE)
-    time.sleep(chance.uniform(0, 1))
+def _wait_until_at_work(victim, evidence, feishu, team):
+    if victim in ("program", "agent:worker"):
+        team.wait_for_worker()
+    else:
+        count, begun = len(evidence.requests), {card.id for card in feishu.streaming()}
+        eventually(lambda: len(evidence.requests) > count, PATIENCE)
+        eventually(lambda: {card.id for card in feishu.streaming()} - begun, PATIENCE)
 
 
 def _unfinished(traffic, evidence):

@@ -5,6 +5,8 @@ import sys
 from pathlib import Path
 
 from tests.chaos.cues import job_in, prompt_record
+from tests.chaos.traffic import PATIENCE
+from tests.gateway import eventually
 from tests.simulators.model import Reply, ToolCall, newest_message
 
 _PLAN = "plan {0}\n1. @writer job {0}a\n2. @worker job {0}b (after #1)\n3. @writer job {0}c (after #2)"
@@ -20,7 +22,7 @@ def script(body):
     if kind == "risky" and body["messages"][-1]["role"] != "tool":
         command = f"echo {mark} | tee -a deeds.txt; git push"
         return Reply(tool=ToolCall("bash", {"command": command, "description": "Pushes"}))
-    return Reply(f"done {mark}", pause=0.15)
+    return Reply(f"done {mark}", pause=0.8 if kind == "essay" else 0.15)
 
 
 class Team:
@@ -30,7 +32,7 @@ class Team:
         self.opencode = opencode
         self._diary = folder / "diary.jsonl"
         self._diary.touch()
-        on_model = {"type": "openai", "endpoint": model.url, "max_parallel": 4}
+        on_model = {"type": "openai", "endpoint": model.url, "max_parallel": 6}
         program = f"env PYTHONPATH={Path(__file__).parents[2]} {sys.executable} -m tests.chaos.worker"
         self.agents = [
             {"name": "lead", "is_master": True, **on_model},
@@ -39,6 +41,11 @@ class Team:
             *([{"name": "coder", **opencode.agent_settings}] if opencode else []),
         ]
         self.with_tools = [agent["name"] for agent in self.agents if agent["type"] != "openai"]
+
+    def wait_for_worker(self):
+        """Until it has just been given a prompt, or leave."""
+        size = self._diary.stat().st_size
+        eventually(lambda: self._diary.stat().st_size > size, PATIENCE)
 
     def prompts(self):
         prompts = [entry for entry in self._entries() if "mark" in entry]

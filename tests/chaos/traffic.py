@@ -35,6 +35,7 @@ class Traffic:
             for write, name in (
                 (self._talk_in_feishu, "oc_one"),
                 (self._talk_in_feishu, "oc_two"),
+                (self._ask_for_essays, "oc_essays"),
                 (self._talk_by_http, rooms["by-http"]),
                 (self._talk_by_socket, rooms["by-socket"]),
                 (self._plan_in_feishu, "oc_plans"),
@@ -90,6 +91,12 @@ class Traffic:
         agent, text = self._talk(mark, chance)
         self._say(chat, text)
         self._evidence.requests.append(Request(mark, chat, agent, chat=chat))
+
+    def _ask_for_essays(self, chat, mark, chance):
+        """They take long enough to stream."""
+        self._say(chat, f"@writer essay {mark}")
+        self._evidence.requests.append(Request(mark, chat, "writer", chat=chat))
+        self._quiet.wait(2)
 
     def _talk_by_http(self, room, mark, chance):
         agent, text = self._talk(mark, chance)

@@ -1,3 +1,4 @@
+import os
 import random
 import re
 import time
@@ -144,9 +145,9 @@ def test_the_doctor_asks_feishu_through_the_running_channel(gateway, feishu):
 
 
 @pytest.mark.timeout(400)
-def test_a_thousand_messages_through_faults_are_each_answered_once_and_in_order(
-    gateway, feishu, model, new_agent
-):
+def test_a_flood_of_messages_through_faults_is_answered_once_and_in_order(gateway, feishu, model, new_agent):
+    """`make chaos` sends a thousand."""
+    messages = int(os.environ.get("FLOOD_MESSAGES", 240))
     agent = new_agent("openai", endpoint=model.url, max_parallel=20)
     groups, chance = [Group(gateway, feishu) for _ in range(20)], random.Random(5)
     faults = [
@@ -161,13 +162,13 @@ def test_a_thousand_messages_through_faults_are_each_answered_once_and_in_order(
         ),
     ]
     feishu.change_event_ids()
-    for turn in range(50):
+    for turn in range(messages // 20):
         for index, group in enumerate(groups):
             feishu.say(
                 group.id, OWNER, f"@{agent} [[say answer {20 * turn + index}]]", parts=chance.randint(1, 3)
             )
         faults[turn % len(faults)]()
-        if turn == 30:
+        if turn == messages // 30:
             gateway.process_titled("ray::channel:feishu").kill()
         time.sleep(0.3)
     eventually(lambda: not feishu.undelivered(), 120)
@@ -180,5 +181,5 @@ def test_a_thousand_messages_through_faults_are_each_answered_once_and_in_order(
         said = [message["content"] for message in gateway.messages(group.room) if message["role"] == "user"]
         assert seen == re.findall(r"answer (\d+)", "".join(said))
         answered += seen
-    assert sorted(map(int, answered)) == list(range(1_000))
+    assert sorted(map(int, answered)) == list(range(messages))
     assert (feishu.streaming(), feishu.open_connections()) == ([], 1)
