@@ -1,14 +1,19 @@
 """`agw apply`."""
 
+import re
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from agw_actors.domain.errors import Refused
+from agw_actors.settings.lines import place_in
 from cli.api import open_api
 from cli.options import DEFAULT_HOME, HomeOption
 
 app = typer.Typer()
+
+_ABOUT = re.compile(r"In (agent|channel) (\S+): (?:(\w+)[.:])?")  # The entry, and its setting.
 
 
 @app.command(epilog="Example: agw apply configs/team.yaml")
@@ -21,5 +26,9 @@ def apply(
 
     team = read_team_file(file)
     with open_api(home) as api:
-        for line in api("POST", "team", body=team):
-            print(line)
+        try:
+            print(*api("POST", "team", body=team), sep="\n")
+        except Refused as refusal:
+            about = _ABOUT.search(str(refusal))
+            words = filter(None, [f"{about[1]}s", about[2], about[3]] if about else [])
+            raise Refused(f"{place_in(file, words)}: {refusal}") from None

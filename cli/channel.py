@@ -1,6 +1,7 @@
 """`agw channel`."""
 
 import asyncio
+import sys
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -101,9 +102,9 @@ def _credentials(fields: dict[str, Any], home: Path) -> dict[str, Any]:
     missing = [name for name in required if name not in fields]
     planned = planned_settings(settings_type, fields)
     if not (isinstance(adapter, Registers) and missing == list(required)):
+        hidden = settings_type.secret_fields if sys.stdin.isatty() else ()
         return {
-            name: typer.prompt(required[name].title or name, hide_input=name in settings_type.secret_fields)
-            for name in missing
+            name: typer.prompt(required[name].title or name, hide_input=name in hidden) for name in missing
         }
     with open_api(home) as api:
         if any(other["name"] == planned.name for other in api("GET", "channels")):

@@ -31,7 +31,9 @@ def ask_settings(program: str, fields: dict[str, str], name: str | None = None) 
     chosen = {**fields, "name": name or typer.prompt("Its name", default=program)}
     if "endpoint" in fields:
         chosen["endpoint"] = typer.prompt("Its address", default=fields["endpoint"])
-        chosen["api_key"] = typer.prompt("Its token", default="", hide_input=True, show_default=False)
+        chosen["api_key"] = typer.prompt(
+            "Its token", default="", hide_input=sys.stdin.isatty(), show_default=False
+        )
     return chosen
 
 

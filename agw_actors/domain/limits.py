@@ -4,9 +4,10 @@ from pydantic import BaseModel, ConfigDict, Field, PositiveFloat, PositiveInt
 class Limits(BaseModel):
     """The numbers that bound AGW's work."""
 
-    model_config = ConfigDict(extra="forbid", frozen=True)
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
     message_bytes: int = Field(1_000_000, gt=0, le=1_000_000, description="The largest message.")
+    mentions: PositiveInt = Field(10_000, description="The @ signs in one message.")
     answer_characters: PositiveInt = Field(4_000_000, description="A turn that writes more is stopped.")
     context_characters: PositiveInt = Field(32_000, description="Earlier talk that one turn carries.")
     context_messages: PositiveInt = Field(100, description="Earlier messages that one turn carries.")

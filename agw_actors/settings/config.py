@@ -1,17 +1,19 @@
 """The gateway's settings. Flags beat the environment, which beats config.json, which beats defaults."""
 
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from pathlib import Path
+from typing import Any, Literal, get_origin
 from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
 
-from pydantic import Field, PositiveFloat, ValidationError, field_validator
+from pydantic import BaseModel, Field, PositiveFloat, ValidationError, field_validator
 from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDict, SettingsError
 
 from agw_actors.domain.budgets import Caps
 from agw_actors.domain.errors import Invalid, describe_problems
 from agw_actors.domain.limits import Limits
 from agw_actors.settings.home import Home, read_json, write_json
+from agw_actors.settings.lines import place_in
 from agw_actors.settings.origin import as_origin
 from agw_actors.settings.section import Section
 from agw_actors.settings.time_zone import zone_named
@@ -87,18 +89,35 @@ class ConfigFile:
     flags: dict[str, Any] = field(default_factory=dict)
 
     def load(self) -> Config:
-        return self._effective(read_json(self.home.config))
+        return self._effective(self._stored())
 
     def change(self, changes: dict[str, Any]) -> Config:
         """Writes just these settings, and leaves the rest of the file as the operator typed it."""
-        stored = read_json(self.home.config) or {"api": Api().model_dump(include={"host", "port"})}
+        stored = self._stored() or {"api": Api().model_dump(include={"host", "port"})}
         stored = _merged(stored, changes)
         _validated(stored, "Invalid settings")
         write_json(self.home.config, stored)
         return self._effective(stored)
 
+    def _stored(self) -> dict[str, Any]:
+        return self._respelled(read_json(self.home.config), Config)
+
+    def _respelled(self, typed: dict[str, Any], section: type[BaseModel]) -> dict[str, Any]:
+        """Names and choices may be in any letter case."""
+        fields: dict[str, Any] = {}
+        for key, value in typed.items():
+            if (name := key.strip().lower().replace("-", "_")) in fields:
+                raise Invalid(f"{place_in(self.home.config, [name, name])}: {name} is given twice.")
+            kind = section.model_fields[name].annotation if name in section.model_fields else None
+            if isinstance(value, dict) and isinstance(kind, type) and issubclass(kind, BaseModel):
+                value = self._respelled(value, kind)
+            elif isinstance(value, str) and get_origin(kind) is Literal:
+                value = value.strip().lower()
+            fields[name] = value
+        return fields
+
     def _effective(self, stored: dict[str, Any]) -> Config:
-        _validated(stored, str(self.home.config))
+        _validated(stored, self.home.config)
         try:
             stored = _merged(stored, EnvSettingsSource(_Environment)())
         except SettingsError as error:
@@ -107,10 +126,11 @@ class ConfigFile:
         return _validated(_merged(stored, self.flags), "A flag is wrong")
 
 
-def _validated(fields: dict[str, Any], source: str) -> Config:
+def _validated(fields: dict[str, Any], source: str | Path) -> Config:
     try:
         return Config.model_validate(fields)
     except ValidationError as error:
+        source = place_in(source, error.errors()[0]["loc"]) if isinstance(source, Path) else source
         raise Invalid(f"{source}: {describe_problems(error.errors())}") from None
 
 

@@ -1,4 +1,6 @@
+import json
 import re
+from itertools import product
 
 import httpx
 import pytest
@@ -17,8 +19,11 @@ def test_every_route_but_health_and_login_needs_a_login(gateway):
         if gateway.http.request(method, path, headers={"Authorization": "Bearer 1.2"}).status_code != 401
     ]
     assert open_routes == ["/api/login", "/health"]
-    with pytest.raises(InvalidStatus, match="401"):
-        connect(f"ws://127.0.0.1:{gateway.port}/ws?token=wrong", proxy=None)
+    sockets = [path for path in paths if path.startswith("/ws")]
+    assert len(sockets) == 2
+    for path, token in product(sockets, ("", "wrong", "agw_wrong", "9999999999.", "%ff")):
+        with pytest.raises(InvalidStatus, match="401"):
+            connect(f"ws://127.0.0.1:{gateway.port}{path}?token={token}", proxy=None)
 
 
 def test_other_hosts_and_origins_are_refused(gateway):
@@ -75,15 +80,31 @@ def test_settings_can_be_sent_back_as_they_were_read(gateway):
 
 def test_no_reply_or_log_holds_a_secret(gateway, feishu, model, new_agent, room):
     name = new_agent("openai", endpoint=model.url, api_key="sk-very-secret")
-    gateway.outcome(gateway.say(f"@{name} [[error 400]] [[say bad key sk-very-secret]]", room))
+    token = gateway.api("POST", "/api/tokens", name=f"for-{name}")["token"]
+    with (
+        gateway.socket(room) as socket,
+        connect(f"ws://127.0.0.1:{gateway.port}/ws?token={token}", proxy=None),
+    ):
+        request_id = gateway.say(f"@{name} [[error 400]] [[say bad key sk-very-secret]]", room)
+        socket.until("request_ended")
+        gateway.api("PUT", f"/api/agents/{name}", enabled=False)
+        socket.until("status")
     assert "bad key ********" in gateway.messages(room)[-1]["content"]
-    with gateway.socket(room):
-        replies = [
-            gateway.http.get(f"/api/{path}").text for path in ("status", "agents", "channels", "config")
-        ]
-    logs = [path.read_text() for path in gateway.home.glob("logs/*")]
-    for secret in ("sk-very-secret", feishu.app_secret, PASSWORD, gateway.token, "argon2"):
-        assert secret not in "".join([*replies, *logs, gateway.output])
+    named = {"task_id": room, "request_id": request_id, "message_id": request_id}
+    replies = [json.dumps(socket.frames)]
+    for path, methods in gateway.api("GET", "/openapi.json")["paths"].items():
+        if "get" in methods and not path.endswith("/events"):
+            named["name"] = "feishu" if "channels" in path else name
+            target = re.sub(r"{(\w+)}", lambda part: str(named.get(part[1], 1)), path)
+            replies.append(gateway.http.get(target, params={"q": "key"}).text)
+    # The script in the person's own message is all that may hold the key.
+    seen = "".join([*replies, gateway.output]).replace("[[say bad key sk-very-secret]]", "")
+    seen += "".join(path.read_text() for path in gateway.home.glob("logs/*"))
+    stored = json.loads((gateway.home / "secrets.json").read_text())
+    secrets = [value for entry in stored.values() for value in entry.values() if value]
+    assert {"sk-very-secret", feishu.app_secret} < set(secrets)
+    unwanted = [*secrets, PASSWORD, gateway.token, token, "argon2"]
+    assert [secret for secret in unwanted if secret in seen and not secret.startswith("${")] == []
 
 
 @pytest.mark.parametrize(

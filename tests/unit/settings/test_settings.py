@@ -39,6 +39,16 @@ def test_a_config_saved_on_windows_loads(home, encoding):
     assert ConfigFile(home).load().name == "团队"
 
 
+def test_names_and_choices_may_be_in_any_case_but_agents_keep_theirs(home):
+    voices = {"Coder": "en-US-AriaNeural"}
+    typed = {"Language": " ZH", "API": {"Public-URL": "HTTPS://Agw.Example.com/"}}
+    home.config.write_text(json.dumps(typed | {"voice": {"TTS": {"agent_voices": voices}}}))
+    config = ConfigFile(home).change({"api": {"port": 2}})
+    assert (config.language, config.api.public_url) == ("zh", "https://agw.example.com")
+    assert config.voice.tts.agent_voices == voices
+    assert Agent(name="a", type="ACP", policy="Read_Only").policy == "read_only"
+
+
 @pytest.mark.parametrize(
     ("content", "words"),
     [
@@ -46,13 +56,18 @@ def test_a_config_saved_on_windows_loads(home, encoding):
         ("[]", "must hold a JSON object"),
         ('{"api": {"port": "high"}}', "api.port: Input should be a valid integer"),
         ('{"limit": {}}', "limit: unknown field"),
+        ('{"admin": {},\r\n"API": {\r\n"Port": 0}}', "line 3: api.port: Input should be greater"),
+        ('{"name": "a",\n"name": "b"}', "line 2: name is given twice"),
+        ('{"name": "a",\n"Name": "b"}', "line 2: name is given twice"),
+        ('{"limits": {"retry_seconds": Infinity}}', "finite number"),
+        ('{"api": {"public_url": "agw.example.com"}}', "must be http"),
     ],
 )
 def test_a_broken_config_names_the_file_and_the_cause(home, content, words):
     home.config.write_text(content)
     with pytest.raises(Invalid, match=f"config.json.*{words}"):
         ConfigFile(home).load()
-    assert home.config.read_text() == content
+    assert home.config.read_bytes() == content.encode()
 
 
 def test_the_first_password_is_generated_once_and_only_its_hash_is_kept(home):

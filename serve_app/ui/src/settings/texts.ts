@@ -205,6 +205,7 @@ export const useSettingsTexts = textsIn(
       },
       limits: {
         message_bytes: ["消息大小（字节）", "一条消息的上限。"],
+        mentions: ["提及数", "一条消息中 @ 符号的上限。"],
         answer_characters: ["回答长度（字符）", "超过后本轮会被停止。"],
         context_characters: ["上下文长度（字符）", "每轮附带的之前的对话。"],
         context_messages: ["上下文条数", "每轮附带的之前的消息。"],
