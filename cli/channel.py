@@ -30,6 +30,7 @@ FinalOnly = Annotated[
     bool | None, typer.Option("--final-only/--stream", help="Final answers only save calls.")
 ]
 MonthlyQuota = Annotated[int | None, typer.Option(help="The API calls that it may make in a month.")]
+NodeName = Annotated[str | None, typer.Option(help="In a cluster: the machine that connects.")]
 MentionAll = Annotated[
     bool | None,
     typer.Option("--answer-mention-all/--ignore-mention-all", help="Whether @all wakes the master."),
@@ -55,6 +56,7 @@ def add(
     allowed_chats: Chats = None,
     final_only: FinalOnly = None,
     monthly_quota: MonthlyQuota = None,
+    node: NodeName = None,
     answers_mention_all: MentionAll = None,
     home: HomeOption = DEFAULT_HOME,
 ) -> None:
@@ -75,6 +77,7 @@ def add(
         allowed_chats=allowed_chats,
         final_only=final_only,
         monthly_quota=monthly_quota,
+        node=node,
         answers_mention_all=answers_mention_all,
     )
     add_channel(fields, home)
@@ -141,6 +144,7 @@ def set_(
     allowed_chats: Chats = None,
     final_only: FinalOnly = None,
     monthly_quota: MonthlyQuota = None,
+    node: NodeName = None,
     answers_mention_all: MentionAll = None,
     enabled: Annotated[bool | None, typer.Option("--enable/--disable")] = None,
     home: HomeOption = DEFAULT_HOME,
@@ -160,6 +164,7 @@ def set_(
         allowed_chats=allowed_chats,
         final_only=final_only,
         monthly_quota=monthly_quota,
+        node=node,
         answers_mention_all=answers_mention_all,
         enabled=enabled,
     )

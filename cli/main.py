@@ -8,6 +8,7 @@ from typing import Annotated
 _COMMANDS = {
     "setup": "cli.setup",
     "up": "cli.up",
+    "join": "cli.join",
     "down": "cli.gateway",
     "status": "cli.gateway",
     "password": "cli.gateway",

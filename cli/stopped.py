@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 import httpx
 
-from agw_actors.actors.agent.link import Link, Machine
+from agw_actors.actors.agent.link import Link
 from agw_actors.actors.channel.service import ChannelService
 from agw_actors.actors.ledger.client import LedgerClient
 from agw_actors.actors.ledger.service import Ledger
@@ -15,6 +15,7 @@ from agw_actors.domain.team import Status
 from agw_actors.runtime.processes import Offspring
 from agw_actors.settings.config import ConfigFile
 from agw_actors.settings.home import Home
+from agw_actors.settings.machine import Machine
 from agw_actors.settings.running import exclusive_use
 from agw_actors.usecases.agent_reports import configuration_of
 from agw_actors.usecases.configuration import web_settings

@@ -108,6 +108,7 @@ export const useChannelTexts = textsIn(
       owners: ["所有者", "所有者在平台上的用户 ID。"],
       allowed_chats: ["开放的聊天", "这些聊天里的每个人都可以使用 AGW。"],
       final_only: ["只发最终回答", "回答不再流式显示，可节省 API 调用。"],
+      node: ["节点", "在集群中：负责连接的机器。留空表示任意一台。"],
       monthly_quota: ["每月配额", "每月的 API 调用上限，0 表示不限。用到 80% 后停止流式显示。"],
       app_id: ["App ID", "见开发者后台的凭证页。"],
       app_secret: ["App Secret", "与 App ID 在同一处。"],
