@@ -164,6 +164,7 @@ class TaskOut(Schema):
     name: str
     status: TaskStatus
     confirm: bool = Field(description="Each plan is held until somebody starts it.")
+    plan_id: int | None = Field(description="The plan that is held, if one is.")
     branch: str | None = Field(description="Its git branch, once an agent with `isolation` has worked in it.")
 
 

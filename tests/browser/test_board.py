@@ -184,3 +184,4 @@ def test_a_card_is_added_and_edited_and_has_its_own_url(tab, gateway, room, add_
     expect(tab.dialog.get_by_role("heading", level=2)).to_have_text("#2 coder")
     card = gateway.api("GET", f"/api/tasks/{room}/board")[1]
     assert (card["brief"], card["depends_on"]) == ("word " * 300 + "the end", [1])
+    gateway.ask("/cancelAll", room)  # Or its review, which repeats the cue, would hold the master.

@@ -4,6 +4,7 @@ import { Loading } from "../components/Loaded";
 import { cardPath, roomPath } from "../paths";
 import { useBoard } from "../store/cards";
 import { usePreferences } from "../store/preferences";
+import { useTask } from "../store/tasks";
 import { useTexts } from "../texts";
 import styles from "./Board.module.css";
 import { BoardBar } from "./BoardBar";
@@ -11,10 +12,21 @@ import { CardDialog } from "./CardDialog";
 import { focusTile } from "./CardTile";
 import { Columns } from "./Columns";
 import { DragHandle, useBoardHeight } from "./DragHandle";
+import { HeldPlan } from "./HeldPlan";
 
 const Graph = lazy(async () => ({ default: (await import("./Graph")).Graph }));
 
 export function Board({ taskId }: { taskId: string }) {
+  const planId = useTask(taskId)?.plan_id;
+  return (
+    <>
+      <Cards taskId={taskId} />
+      {planId && <HeldPlan key={planId} taskId={taskId} planId={planId} />}
+    </>
+  );
+}
+
+function Cards({ taskId }: { taskId: string }) {
   const texts = useTexts();
   const board = useBoard(taskId);
   const { isBoardFolded, boardLayout } = usePreferences();

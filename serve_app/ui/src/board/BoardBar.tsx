@@ -1,11 +1,13 @@
-import { ChevronDown, ChevronRight, Columns3, Pause, Play, Workflow } from "lucide-react";
+import { ChevronDown, ChevronRight, Columns3, ListChecks, Pause, Play, Workflow } from "lucide-react";
+import { answerOf, api } from "../api/client";
 import type { Card } from "../api/types";
 import { Button, IconButton } from "../components/Button";
 import { Failure } from "../components/Note";
 import { TaskStatusLabel } from "../components/TaskStatusLabel";
 import { useAction } from "../components/useAction";
+import { useSteeringTexts } from "../steering/texts";
 import { usePreferences } from "../store/preferences";
-import { pauseTask, resumeTask, useTaskStatus } from "../store/tasks";
+import { pauseTask, resumeTask, useTask } from "../store/tasks";
 import { useTexts } from "../texts";
 import { AddCard } from "./AddCard";
 import styles from "./BoardBar.module.css";
@@ -14,7 +16,9 @@ import styles from "./BoardBar.module.css";
 export function BoardBar({ taskId, board }: { taskId: string; board: Card[] }) {
   const texts = useTexts();
   const isFolded = usePreferences(({ isBoardFolded }) => isBoardFolded);
-  const status = useTaskStatus(taskId);
+  const steering = useSteeringTexts();
+  const { status, confirm = false, plan_id, branch } = useTask(taskId) ?? {};
+  const confirming = useAction(() => setConfirm(taskId, !confirm));
   const isPaused = status === "paused";
   const pausing = useAction(() => (isPaused ? resumeTask(taskId) : pauseTask(taskId)));
   return (
@@ -29,17 +33,32 @@ export function BoardBar({ taskId, board }: { taskId: string; board: Card[] }) {
       </Button>
       <TaskStatusLabel taskId={taskId} />
       <Progress board={board} />
-      {(isPaused || status === "running") && (
+      {branch && (
+        <code className={styles.branch} title={steering.branch}>
+          {branch}
+        </code>
+      )}
+      {((isPaused && !plan_id) || status === "running") && (
         <Button look="outlined" className={styles.pause} aria-busy={pausing.busy} onClick={pausing.run}>
           {isPaused ? <Play /> : <Pause />}
           {isPaused ? texts.board.resume : texts.board.pause}
         </Button>
       )}
       {!isFolded && board.length > 0 && <LayoutButtons />}
+      <IconButton
+        icon={ListChecks}
+        label={steering.confirm}
+        aria-pressed={confirm}
+        onClick={confirming.run}
+      />
       <AddCard taskId={taskId} board={board} />
-      <Failure error={pausing.error} />
+      <Failure error={pausing.error ?? confirming.error} />
     </header>
   );
+}
+
+function setConfirm(task_id: string, confirm: boolean) {
+  return answerOf(api.PUT("/api/tasks/{task_id}/plan", { params: { path: { task_id } }, body: { confirm } }));
 }
 
 function LayoutButtons() {

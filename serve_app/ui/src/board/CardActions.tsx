@@ -4,13 +4,14 @@ import type { Card, CardState } from "../api/types";
 import { Button } from "../components/Button";
 import { Failure } from "../components/Note";
 import { useAction } from "../components/useAction";
+import { useSteeringTexts } from "../steering/texts";
 import { cancelCard, fetchWholeCard, reassignCard, retryCard } from "../store/cards";
 import { useTexts } from "../texts";
 import styles from "./CardActions.module.css";
 import { CancelQuestion, ReassignQuestion } from "./CardQuestions";
 
 const CAN_CANCEL: CardState[] = ["pending", "ready", "running", "failed"];
-const CAN_RETRY: CardState[] = ["failed", "cancelled"];
+const CAN_RETRY: CardState[] = ["failed", "cancelled", "completed"];
 
 interface Props {
   taskId: string;
@@ -23,6 +24,7 @@ interface Props {
 
 export function CardActions({ taskId, card, onEdit, onSettled }: Props) {
   const texts = useTexts();
+  const { redo } = useSteeringTexts();
   const [question, setQuestion] = useState<"cancel" | "reassign">();
 
   function settle() {
@@ -49,7 +51,7 @@ export function CardActions({ taskId, card, onEdit, onSettled }: Props) {
           {CAN_RETRY.includes(card.state) && (
             <Button look="outlined" onClick={retry}>
               <RotateCcw />
-              {texts.card.retry}
+              {card.state === "completed" ? redo : texts.card.retry}
             </Button>
           )}
           <Button look="outlined" onClick={edit}>

@@ -2,7 +2,8 @@ import type { Card } from "../api/types";
 import { Button } from "../components/Button";
 import { DialogBody } from "../components/Dialog";
 import { Markdown } from "../components/Markdown";
-import { Failure } from "../components/Note";
+import { Failure, Note } from "../components/Note";
+import { useSteeringTexts } from "../steering/texts";
 import { useTexts } from "../texts";
 import styles from "./CardDetails.module.css";
 import type { CardLink } from "./links";
@@ -17,10 +18,12 @@ interface Props {
 
 export function CardDetails({ taskId, card, links, onOpen }: Props) {
   const texts = useTexts();
+  const { outdatedHint } = useSteeringTexts();
   const { brief, result, error } = useWholeCard(taskId, card);
   return (
     <DialogBody>
       <Failure error={error} />
+      {card.outdated && <Note tone="waiting">{outdatedHint}</Note>}
       <Passage title={texts.card.brief} text={brief} />
       {result && (
         <Passage title={card.state === "failed" ? texts.card.failure : texts.card.result} text={result} />

@@ -1,6 +1,7 @@
 import type { Card } from "../api/types";
 import { Avatar } from "../components/Avatar";
 import { Tag } from "../components/Tag";
+import { useSteeringTexts } from "../steering/texts";
 import { useTexts } from "../texts";
 import { CardStateLabel } from "./CardStateLabel";
 import styles from "./CardTile.module.css";
@@ -21,6 +22,7 @@ interface Props {
 
 export function CardTile({ card, links, showsState, onOpen }: Props) {
   const texts = useTexts();
+  const { outdated } = useSteeringTexts();
   const ties = links.map(({ kind, numbers }) => `${texts.card.links[kind]} #${numbers.join(" #")}`);
   return (
     <button
@@ -34,7 +36,9 @@ export function CardTile({ card, links, showsState, onOpen }: Props) {
       <span className={styles.heading}>
         <Avatar name={card.agent} isAgent small />
         <bdi>{card.agent}</bdi>
-        {showsState ? (
+        {card.outdated ? (
+          <Tag tone="waiting">{outdated}</Tag>
+        ) : showsState ? (
           <CardStateLabel state={card.state} />
         ) : (
           card.state === "ready" && <Tag>{texts.card.states.ready}</Tag>

@@ -2,6 +2,7 @@ import type { Room } from "../api/types";
 import { Board } from "../board/Board";
 import { Loaded, Loading } from "../components/Loaded";
 import { ViewHeader } from "../shell/ViewHeader";
+import { RulesButton } from "../steering/RulesButton";
 import { useGateway } from "../store/state";
 import { roomName, useTexts } from "../texts";
 import { SpeechToggle } from "../voice/SpeechToggle";
@@ -31,6 +32,7 @@ export function ChatView({ roomId }: { roomId: string }) {
         actions={
           <>
             {room.kind === "task" && <TaskActions task={room} />}
+            <RulesButton roomId={room.id} />
             <SpeechToggle roomId={room.id} />
           </>
         }

@@ -1,6 +1,7 @@
 import { Square } from "lucide-react";
 import { memo } from "react";
 import { Button } from "../components/Button";
+import { SteerButton } from "../steering/SteerButton";
 import { say } from "../store/outbox";
 import { useGateway } from "../store/state";
 import type { Turn } from "../store/turn";
@@ -18,6 +19,7 @@ export const TurnPreview = memo(function TurnPreview({ roomId, turn }: { roomId:
   const caption = (
     <>
       {turn.position !== null ? chat.queued(turn.position) : asks ? chat.waitsForYou : <Working />}
+      {turn.position === null && <SteerButton roomId={roomId} agent={turn.agent} />}
       <Button
         className={styles.stop}
         aria-label={chat.stopAgent(turn.agent)}

@@ -53,8 +53,8 @@ function Counts({
   const texts = useDashboardTexts();
   const channelTexts = useChannelTexts();
   const rooms = useGateway(({ rooms }) => rooms) ?? [];
-  const taskStatus = useGateway(({ taskStatus }) => taskStatus);
-  const tasks = rooms.flatMap(({ id }) => taskStatus[id] ?? []);
+  const tasksById = useGateway(({ tasks }) => tasks);
+  const tasks = rooms.flatMap(({ id }) => tasksById[id]?.status ?? []);
   const minutes = Math.floor(uptime_seconds / 60);
 
   /** Such as "3 online · 1 offline". */

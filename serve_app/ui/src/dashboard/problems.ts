@@ -20,7 +20,7 @@ export function useProblems({ agents, channels }: Status): Problem[] {
   const { problems, fixes } = texts;
   const questions = useGateway(({ questions }) => questions);
   const rooms = useGateway(({ rooms }) => rooms) ?? [];
-  const taskStatus = useGateway(({ taskStatus }) => taskStatus);
+  const tasksById = useGateway(({ tasks }) => tasks);
   return [
     ...questions.map(({ kind, agent, text, task_id }) => ({
       what: problems[kind](agent),
@@ -32,7 +32,7 @@ export function useProblems({ agents, channels }: Status): Problem[] {
     ...channels.flatMap((channel) => ofChannel(channel, texts) ?? []),
     ...[ofTeam(agents, texts) ?? []].flat(),
     ...rooms
-      .filter(({ id }) => taskStatus[id] === "paused")
+      .filter(({ id }) => tasksById[id]?.status === "paused")
       .map(({ id, name }) => ({ what: problems.paused(name), fix: fixes.open, path: roomPath(id) })),
   ].toSorted((a: Problem, b: Problem) => Number(!!b.isFault) - Number(!!a.isFault));
 }

@@ -35,7 +35,7 @@ interface State {
   status?: Status;
   rooms?: Room[];
   /** By task id. */
-  taskStatus: Record<string, Task["status"]>;
+  tasks: Record<string, Task>;
   /** Those of all rooms that wait for a person. */
   questions: Question[];
   /** The rooms that were written in while another view was open. */
@@ -49,7 +49,7 @@ interface State {
 
 export const useGateway = create<State>(() => ({
   connection: "connecting",
-  taskStatus: {},
+  tasks: {},
   questions: [],
   unread: [],
   outbox: [],

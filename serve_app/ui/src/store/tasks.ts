@@ -6,7 +6,9 @@ import type { Task, TasksFrame } from "../api/types";
 import { putRoom } from "./rooms";
 import { useGateway } from "./state";
 
-export const useTaskStatus = (taskId: string) => useGateway(({ taskStatus }) => taskStatus[taskId]);
+export const useTask = (taskId: string) => useGateway(({ tasks }) => tasks[taskId]);
+
+export const useTaskStatus = (taskId: string) => useGateway(({ tasks }) => tasks[taskId]?.status);
 
 export function useDeletedTasks() {
   const rooms = useGateway(({ rooms }) => rooms?.length);
@@ -50,7 +52,7 @@ export function resumeTask(task_id: string) {
   return answerOf(api.POST("/api/tasks/{task_id}/resume", { params: { path: { task_id } } }));
 }
 
-function noteStatus(tasks: Task[]) {
-  const told = Object.fromEntries(tasks.map(({ id, status }) => [id, status]));
-  useGateway.setState(({ taskStatus }) => ({ taskStatus: { ...taskStatus, ...told } }));
+function noteStatus(told: Task[]) {
+  const byId = Object.fromEntries(told.map((task) => [task.id, task]));
+  useGateway.setState(({ tasks }) => ({ tasks: { ...tasks, ...byId } }));
 }

@@ -68,6 +68,7 @@ export function Composer({ room }: { room: Room }) {
       <div className={styles.box} data-dropping={isDropping}>
         {chosen && <Suggestions suggestions={suggestions} chosen={chosen} onAccept={complete} />}
         <textarea
+          id="composer"
           ref={field}
           rows={1}
           // biome-ignore lint/a11y/noAutofocus: a room is opened to write in it, unless a keyboard would cover it.
