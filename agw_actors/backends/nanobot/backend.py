@@ -49,6 +49,7 @@ class NanobotBackend:
         self._unused = Marks(host.folder / "unused-sessions")
         # It joins a stopped prompt to the next, and its model would carry out both.
         self._stopped = Marks(host.folder / "stopped-sessions")
+        self._dropped = Marks(host.folder / "dropped-turns")
 
     async def probe(self) -> None:
         await self._api.bootstrap()
@@ -107,6 +108,7 @@ class NanobotBackend:
         with self._unless_unused(session_id):
             await self._api.delete(session_id)
         self._unmark(session_id)
+        self._dropped.discard(session_id)
 
     async def close(self) -> None:
         await self._api.close()
@@ -115,11 +117,15 @@ class NanobotBackend:
         # Given a chat that it does not know, nanobot would start an empty session without a word.
         if not (chat.is_stored or chat.id in self._unused):
             raise SessionGone("nanobot no longer has the session")
-        await self._stop(chat)  # A turn whose abort never got through would swallow this prompt.
+        # A turn whose abort never got through would swallow this prompt.
+        if chat.live_turn is not None and chat.live_turn != self._dropped.notes().get(chat.id):
+            await self._stop(chat)
 
     async def _stop(self, chat: Chat) -> None:
         if await chat.stop():
             self._stopped.add(chat.id)
+        if chat.live_turn:
+            self._dropped.add(chat.id, chat.live_turn)
 
     def _unmark(self, session_id: str) -> None:
         self._unused.discard(session_id)

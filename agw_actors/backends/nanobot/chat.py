@@ -1,6 +1,7 @@
 """One chat on the socket: what is sent to it, and whether it is busy."""
 
 import asyncio
+from collections import Counter
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
 from uuid import uuid4
@@ -24,6 +25,7 @@ class Chat:
         self.failure = ""  # Why its latest turn failed.
         self._inbox = inbox
         self._cancelled = False
+        self._answered: set[str | None] = set()
 
     async def attach(self) -> None:
         """The chat's state follows `attached`, with no mark at its end. A second `attached` serves as one."""
@@ -44,6 +46,8 @@ class Chat:
         match frame:
             case wire.Frame(event="error"):
                 raise BackendError(f"nanobot refused the message: {frame.reason or frame.detail}")
+            case wire.Frame(event="message"):
+                self._answered.add(frame.turn_id)
             case wire.Frame(event="goal_state"):
                 self.is_stored = True
             case wire.Frame(event="goal_status"):
@@ -62,13 +66,17 @@ class Chat:
                     await self.next_frame()
 
     async def stop(self) -> bool:
-        """Says whether that cut a turn short. One that has just ended may still read as live."""
+        """Says whether that cut a turn short. If one still reads as live afterwards, nanobot has dropped it."""
+        outlived: Counter[str] = Counter()
         for _ in range(_STOP_TRIES):
-            if self.live_turn is None:
+            # A message that is stopped before its turn begins is dropped, yet reads as running from then on.
+            # One stop could have overtaken its message, but a second that is answered seconds later cannot.
+            if (turn := self.live_turn) is None or outlived[turn] == 2:
                 return self._cancelled
-            await self.say(uuid4().hex, "/stop")
+            await self.say(stop := uuid4().hex, "/stop")
             await self.settle()
             await self.attach()
+            outlived[turn] += stop in self._answered
         raise BackendError(f"nanobot did not stop the turn within {_STOP_TRIES * _SETTLE_SECONDS} s")
 
     async def _read_until_attached(self) -> wire.Frame:

@@ -30,6 +30,7 @@ from tests.integration.backends.support import (
     streamed,
     take_turn,
 )
+from tests.peers.nanobot import NanobotServer
 from tests.simulators.model import Reply, ToolCall, follow_cues
 
 
@@ -222,3 +223,27 @@ async def test_an_unknown_session_is_gone(backend, session_id):
             await call(session_id)
     with pytest.raises(SessionGone):
         await collect(backend.run(Attempt("0" * 32, session_id), prompt("hello")))
+
+
+class BusyNanobot(NanobotServer):
+    """It runs one turn at a time."""
+
+    def configure(self):
+        command, environment = super().configure()
+        return command, environment | {"NANOBOT_MAX_CONCURRENT_REQUESTS": "1"}
+
+
+async def test_a_prompt_that_is_stopped_before_its_turn_begins_does_not_block_its_session(connect, model):
+    """nanobot drops it, and yet calls it running from then on."""
+    with BusyNanobot(model) as server:
+        backend = connect(NanobotBackend, server.url, api_key=server.token)
+        other, attempt = await first_attempt(backend), await first_attempt(backend)
+        await leave_at(backend.run(other, prompt("[[hold]]")), Text)
+        await leave_at(backend.run(attempt, prompt("never begun")), Alive)
+        await backend.abort(attempt)
+        await backend.abort(other)
+        assert (await take_turn(backend, "[[say second]]", after=attempt))[-1].text == "second"
+        await leave_at(backend.run(held := next_attempt(attempt), prompt("[[hold]]")), Text)
+        await backend.abort(held)
+        assert (await take_turn(backend, "[[say third]]", after=attempt))[-1].text == "third"
+        await backend.close()
