@@ -306,6 +306,10 @@ AGENT_CLOSED_TO_TOKEN = Phrase(
 TOKEN_MAKES_NO_TASKS = Phrase(
     "This token is limited to its rooms, so it cannot create a task.", "此令牌仅限指定房间，不能新建任务。"
 )
+TOO_MANY_MENTIONS = Phrase(
+    "The message has {count:,} @ signs, and the limit is {limit:,}. Send it as a file.",
+    "这条消息有 {count:,} 个 @ 符号，上限是 {limit:,} 个。请改用文件发送。",
+)
 TOO_FAST = Phrase(
     "That was not taken: the limit is {limit:,} messages a minute. Wait a moment and send it again.",
     "这条消息未被接收：每分钟最多 {limit:,} 条。请稍后再发。",
