@@ -1,6 +1,7 @@
 """The wait before `agw down --drain` stops the gateway."""
 
 import math
+import signal
 import time
 from contextlib import suppress
 from typing import Any
@@ -22,6 +23,8 @@ _MOST_NAMED = 5
 def wait_until_drained(home: Home) -> None:
     api = running_api(home.path)
     print("Draining: no new turn starts, and messages are kept. Ctrl+C goes back to normal.", flush=True)
+    for number in (signal.SIGINT, signal.SIGTERM):  # The second is how `timeout` gives up.
+        signal.signal(number, signal.default_int_handler)
     try:
         left = _wait(api, home)
     except KeyboardInterrupt:

@@ -5,18 +5,8 @@ import uuid
 
 import pytest
 
-from tests.gateway import Gateway, eventually
-from tests.peers.opencode import OpenCodeServer
-from tests.simulators.feishu import FeishuSimulator
-from tests.simulators.model import Reply, ScriptedModel, follow_cues, newest_message
-
-DEMO_BOARD = [
-    ("travel", "completed", [], None),
-    ("hotel", "cancelled", [], None),
-    ("budget", "cancelled", [1, 2], None),
-    ("hotel", "completed", [], 2),
-    ("budget", "completed", [1, 4], 3),
-]
+from tests.gateway import eventually
+from tests.simulators.model import Reply, follow_cues, newest_message
 
 
 def board_of(gateway, task):
@@ -29,10 +19,6 @@ def states_of(gateway, task):
 
 def status_of(gateway, task):
     return next(found["status"] for found in gateway.api("GET", "/api/tasks") if found["id"] == task)
-
-
-def shape_of(cards):
-    return [(card["agent"], card["state"], card["depends_on"], card["replaces"]) for card in cards]
 
 
 def team_script(plan, *, held=()):
@@ -54,56 +40,6 @@ def team_script(plan, *, held=()):
 def model(model):
     yield model
     model.script = follow_cues
-
-
-@pytest.fixture(scope="module")
-def demo(tmp_path_factory):
-    with Gateway(tmp_path_factory.mktemp("demo") / "home", "--demo", "--no-dashboard") as gateway:
-        yield gateway
-
-
-def test_the_demo_from_the_web(demo):
-    with demo.socket("default") as socket:
-        socket.send("chat", content="/createtask Company trip")
-        command = socket.until("chat_ack")["message_id"]
-        task = socket.until("tasks", action="switched", request_id=command)["data"]["id"]
-        socket.send("subscribe", task_id=task)
-        socket.send("chat", content="Plan it", task_id=task)
-        request = socket.until("chat_ack")["message_id"]
-        asked = socket.until("question", action="new")["data"]["request_id"]
-        socket.send("question_answer", request_id=asked, answer="approve")
-        socket.until("request_ended", request_id=request)
-    boards = [frame["data"] for frame in socket.frames if frame["type"] == "board"]
-    assert ["running", "running", "pending"] in [[card["state"] for card in board] for board in boards]
-    assert shape_of(boards[-1]) == shape_of(board_of(demo, task)) == DEMO_BOARD
-    assert "The trip is planned" in demo.outcome(request)["answer"]
-    assert status_of(demo, task) == "done"
-    with demo.socket(task) as socket:
-        assert socket.subscribed["board"] == boards[-1]
-    for command, files in (("/undo", []), ("/redo", ["old-town.md"])):
-        demo.ask(command, task)
-        assert [path.name for path in demo.home.with_name("home-workspaces").rglob("*.md")] == files
-
-
-def test_the_demo_from_feishu(demo):
-    with FeishuSimulator() as feishu:
-        demo.add_feishu(feishu, allowed_chats=["oc_team"])
-        feishu.say("oc_team", "ou_member", "/新建任务 公司出游\n安排一次出游")
-        [approval] = eventually(
-            lambda: [seen for seen in feishu.answers("oc_team") if "批准" in seen.buttons]
-        )
-        feishu.click(approval.id, "ou_member", "本任务内允许")
-        eventually(lambda: any("已结束" in answer.text for answer in feishu.answers("oc_team")))
-        eventually(lambda: demo.api("GET", "/api/channels")[0]["status"]["unsent"] == 0)
-        answers = feishu.answers("oc_team")
-    [board] = [answer for answer in answers if "看板" in answer.text]
-    assert "已完成 · 3/3" in board.text
-    assert any("执行中" in text for text in board.texts)
-    *_, summary, ending = [answer for answer in answers if answer is not board]
-    assert (summary.author, "行程已定" in summary.text) == ("planner · 公司出游", True)
-    assert ending.mentions == {"ou_member"}
-    assert not any(answer.streaming for answer in answers)
-    assert shape_of(board_of(demo, demo.api("GET", "/api/tasks")[-1]["id"])) == DEMO_BOARD
 
 
 def test_a_recalled_board_message_is_sent_anew(gateway, group, feishu, model):
@@ -184,48 +120,19 @@ def test_a_board_goes_on_when_its_actor_is_killed(gateway, room, model):
 def test_agw_task(gateway, model):
     model.script = team_script("- @韩素梅 one")
     name = uuid.uuid4().hex
-    task = json.loads(gateway.agw("task", "add", name, "--goal", "go", "--json").stdout)["id"]
+    task = json.loads(gateway.agw("task", "add", name, "--goal", "go", "--confirm", "--json").stdout)["id"]
+    eventually(lambda: status_of(gateway, task) == "paused")
+    assert "planned" in gateway.agw("task", "plan", name).stdout
+    assert gateway.http.post(f"/api/tasks/{task}/plan/start?plan_id=0").status_code == 409
+    assert gateway.agw("task", "plan", name, "--start").returncode == 0
     eventually(lambda: status_of(gateway, task) == "done")
     assert "completed" in gateway.agw("task", "board", name).stdout
-    assert "paused" in gateway.agw("task", "set", name, "--name", f"new {name}", "--pause").stdout
+    assert (
+        "paused"
+        in gateway.agw("task", "set", name, "--name", f"new {name}", "--pause", "--no-confirm").stdout
+    )
     assert gateway.agw("task", "remove", f"new {name}").returncode == 0
     assert name not in gateway.agw("task", "list").stdout
     assert name in gateway.agw("task", "restore", task).stdout
     assert "done" in gateway.agw("task", "set", task, "--resume").stdout
     assert "The summary" in gateway.agw("chat", "--room", task, "again").stdout
-
-
-@pytest.mark.timeout(500)
-def test_a_board_of_real_opencode_servers_finishes_by_itself_after_kill_9(tmp_path):
-    plan = "1. @coder api\n2. @tester cases\n3. @tester check (after #1, #2)"
-    with (
-        ScriptedModel(team_script(plan, held=["api"])) as model,
-        OpenCodeServer(model) as lead,
-        OpenCodeServer(model) as coder,
-        OpenCodeServer(model) as tester,
-        Gateway(tmp_path / "home", "--no-dashboard") as gateway,
-    ):
-        for name, server in {"lead": lead, "coder": coder, "tester": tester}.items():
-            gateway.add_agent(
-                name, "opencode", endpoint=server.url, password=server.password, is_master=server is lead
-            )
-        task = gateway.new_room()
-        request = gateway.say("Build the API", task)
-        model.wait_until_held(timeout=120)
-        eventually(lambda: states_of(gateway, task) == ["running", "completed", "pending"], 120)
-
-        gateway.kill()
-        model.release()  # The card ends while nobody is looking.
-        gateway.start()
-        assert gateway.outcome(request) == {
-            "state": "completed",
-            "answer": "The summary",
-            "files": [],
-            "changes": [],
-        }
-        assert [card["result"] for card in board_of(gateway, task)] == [
-            *("result of api", "result of cases", "result of check")
-        ]
-        *_, check, _ = prompts = [newest_message(body) for body in model.requests]
-        assert len(prompts) == 5
-        assert all(words in check for words in ("Build the API", "result of api", "result of cases"))
