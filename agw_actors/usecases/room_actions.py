@@ -31,6 +31,6 @@ def act_in_room(
         try:
             action(tx, request, *arguments, **keywords)
         except Refused as refusal:
-            say(tx, request, texts.worded(refusal, tx.language(room)))
+            say(tx, request, texts.worded(refusal, tx.language(room)), heard=heard)
             return refusal
     return None

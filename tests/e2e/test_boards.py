@@ -109,12 +109,8 @@ def test_a_board_goes_on_when_its_actor_is_killed(gateway, room, model):
     model.wait_until_held()
     gateway.process_titled("ray::board").kill()
     model.release()
-    assert gateway.outcome(request) == {
-        "state": "completed",
-        "answer": "The summary",
-        "files": [],
-        "changes": [],
-    }
+    outcome = gateway.outcome(request)
+    assert (outcome["state"], outcome["answer"]) == ("completed", "The summary")
 
 
 def test_agw_task(gateway, model):

@@ -78,5 +78,6 @@ def run(tx: Transaction, request: Request, invocation: Invocation, quoted: Messa
     try:
         _HANDLERS[invocation.command.name](call)
     except Refused as refusal:
-        call.say(texts.worded(refusal, call.language))
+        # Agents that hear the command must also hear that it does not count.
+        call.say(texts.worded(refusal, call.language), heard=not request.aside)
         tx.store.endings.add(Ending(request.id, "failed", None))

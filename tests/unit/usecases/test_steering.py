@@ -100,6 +100,8 @@ def test_members_steer_only_their_own_requests(desk):
         stopped(desk, "coder")
         assert desk.turn_of("coder").asker.person == MEMBER
     assert desk.turn_of("coder").attempt == 3
+    desk.say("@writer what happened", GROUP)
+    assert "stop that\n[AGW] Only an owner" in desk.prompt("writer").text
 
 
 def test_a_correction_of_work_that_is_not_running_is_not_lost(desk):
