@@ -14,6 +14,7 @@ from agw_actors.backends.protocol import BackendError
 
 _SETTLE_SECONDS = 2
 _STOP_TRIES = 10
+_STOPS_TO_BE_SURE = 2  # The first may have overtaken its prompt.
 
 
 class Chat:
@@ -25,7 +26,7 @@ class Chat:
         self.failure = ""  # Why its latest turn failed.
         self._inbox = inbox
         self._cancelled = False
-        self._answered: set[str | None] = set()
+        self._accepted: set[str | None] = set()
 
     async def attach(self) -> None:
         """The chat's state follows `attached`, with no mark at its end. A second `attached` serves as one."""
@@ -46,8 +47,8 @@ class Chat:
         match frame:
             case wire.Frame(event="error"):
                 raise BackendError(f"nanobot refused the message: {frame.reason or frame.detail}")
-            case wire.Frame(event="message"):
-                self._answered.add(frame.turn_id)
+            case wire.Frame(event="message_accepted"):
+                self._accepted.add(frame.turn_id)
             case wire.Frame(event="goal_state"):
                 self.is_stored = True
             case wire.Frame(event="goal_status"):
@@ -66,17 +67,18 @@ class Chat:
                     await self.next_frame()
 
     async def stop(self) -> bool:
-        """Says whether that cut a turn short. If one still reads as live afterwards, nanobot has dropped it."""
+        """Says whether that cut a turn short. If one still reads as live, nanobot has dropped it."""
         outlived: Counter[str] = Counter()
         for _ in range(_STOP_TRIES):
-            # A message that is stopped before its turn begins is dropped, yet reads as running from then on.
-            # One stop could have overtaken its message, but a second that is answered seconds later cannot.
-            if (turn := self.live_turn) is None or outlived[turn] == 2:
+            if (turn := self.live_turn) is None:
                 return self._cancelled
+            # A prompt that is stopped before its turn begins reads as running until nanobot restarts.
+            if outlived[turn] == _STOPS_TO_BE_SURE:
+                return True
             await self.say(stop := uuid4().hex, "/stop")
             await self.settle()
             await self.attach()
-            outlived[turn] += stop in self._answered
+            outlived[turn] += stop in self._accepted
         raise BackendError(f"nanobot did not stop the turn within {_STOP_TRIES * _SETTLE_SECONDS} s")
 
     async def _read_until_attached(self) -> wire.Frame:
