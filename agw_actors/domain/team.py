@@ -83,10 +83,10 @@ class Settings(BaseModel):
             return fields
         return {key: value for key, value in fields.items() if value is not None}
 
-    @field_validator("type")
+    @field_validator("type", "policy", "isolation", mode="before", check_fields=False)
     @classmethod
-    def _lower_case(cls, type_name: str) -> str:
-        return type_name.lower()
+    def _in_any_case(cls, choice: object) -> object:
+        return choice.strip().lower() if isinstance(choice, str) else choice
 
 
 S = TypeVar("S", bound=Settings)

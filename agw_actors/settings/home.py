@@ -2,12 +2,15 @@
 
 import json
 import os
+from collections import Counter
 from dataclasses import dataclass
+from functools import partial
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
 from agw_actors.domain.errors import Invalid
+from agw_actors.settings.lines import place_in
 
 
 @dataclass(frozen=True)
@@ -95,7 +98,7 @@ class Home:
 def read_json(path: Path) -> dict[str, Any]:
     """A file that is missing or empty holds nothing."""
     try:
-        content = json.loads(path.read_bytes() or b"{}")
+        content = json.loads(path.read_bytes() or b"{}", object_pairs_hook=partial(_object, path))
     except FileNotFoundError:
         return {}
     except json.JSONDecodeError as error:
@@ -105,6 +108,13 @@ def read_json(path: Path) -> dict[str, Any]:
     if not isinstance(content, dict):
         raise Invalid(f"{path} must hold a JSON object, in {{ }}.")
     return content
+
+
+def _object(path: Path, pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    for key, count in Counter(key for key, _ in pairs).most_common(1):
+        if count > 1:
+            raise Invalid(f"{place_in(path, [key, key])}: {key} is given twice.")
+    return dict(pairs)
 
 
 def write_json(path: Path, content: dict[str, Any]) -> None:

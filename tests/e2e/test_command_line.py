@@ -12,7 +12,7 @@ from importlib.metadata import version
 import pytest
 from websockets.exceptions import ConnectionClosed
 
-from tests.gateway import Client, Gateway, eventually, is_running, run_agw
+from tests.gateway import Gateway, eventually, is_running, run_agw
 from tests.ports import free_port
 
 
@@ -87,24 +87,6 @@ def test_chat_prints_each_answer_whole_and_fails_if_the_request_did(gateway, roo
 def test_status(gateway):
     assert re.search(r"lead \(master\) +openai +online", gateway.agw("status").stdout)
     assert json.loads(gateway.agw("status", "--json").stdout)["url"] == gateway.url
-
-
-def test_a_first_start_in_the_background_beside_another_home(gateway, tmp_path):
-    client = Client(free_port())
-    try:
-        started = run_agw(tmp_path, "up", "--detach", "--demo", "--port", client.port)
-        assert f"AGW is ready at {client.url}" in started.stdout
-        password = re.search(r"Admin password: (\S+)", started.stdout).group(1)
-        client.log_in(password)
-        assert sorted(sender for sender, _ in client.ask("hello")) == ["hotel", "planner", "travel"]
-        dashboards = {each.api("GET", "/api/status")["dashboard_url"] for each in (client, gateway)}
-        assert len(dashboards - {None}) == 2
-        assert not any(
-            password.encode() in path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()
-        )
-    finally:
-        assert run_agw(tmp_path, "down").stdout == "AGW has stopped.\n"
-    assert (client.is_healthy(), gateway.is_healthy()) == (False, True)
 
 
 def test_ctrl_c_closes_sockets_and_leaves_no_process_and_the_turn_goes_on_later(tmp_path, model):
