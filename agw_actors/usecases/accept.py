@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from agw_actors.domain import texts
 from agw_actors.domain.access import ADMIN, Asker
 from agw_actors.domain.commands import Invocation, is_talk, parse_command
-from agw_actors.domain.errors import Invalid, TooLarge
+from agw_actors.domain.errors import Invalid
 from agw_actors.domain.events import channel_topic
 from agw_actors.domain.messages import Chat, Inbound, Needs, Preparing, storable
 from agw_actors.domain.outbox import Sent, platform_key
@@ -16,7 +16,7 @@ from agw_actors.domain.routing import route, with_implied_mention
 from agw_actors.store.receipts import Receipt
 from agw_actors.store.tables import Lease
 from agw_actors.usecases import commands, rooms
-from agw_actors.usecases.admission import admit
+from agw_actors.usecases.admission import admit, excess_of
 from agw_actors.usecases.leases import check_lease
 from agw_actors.usecases.names import learn_name, named
 from agw_actors.usecases.pace import take_allowance
@@ -93,8 +93,8 @@ def _from_web(tx: Transaction, inbound: Inbound, asker: Asker, room_id: str) -> 
     room = tx.room_for(asker, room_id)
     if not (inbound.text or inbound.files):
         raise Invalid("The message is empty.")
-    if (size := inbound.size) > tx.limits.message_bytes:
-        raise TooLarge(texts.TOO_LARGE("en", size=size, limit=tx.limits.message_bytes))
+    if excess := excess_of(tx, inbound):
+        raise excess
     take_allowance(tx, asker)
     return take_message(tx, inbound, asker, here=room, current=room)
 

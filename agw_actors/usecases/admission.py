@@ -6,13 +6,14 @@ import secrets
 from agw_actors.domain import texts
 from agw_actors.domain.access import Asker
 from agw_actors.domain.commands import Invocation, parse_command
+from agw_actors.domain.errors import Refused, TooLarge
 from agw_actors.domain.messages import Chat, Inbound, storable
 from agw_actors.domain.outbox import platform_key
 from agw_actors.domain.routing import addresses_gateway
 from agw_actors.store.tables import PairingCode, Refusal
 from agw_actors.usecases import rooms
 from agw_actors.usecases.leases import announce_team
-from agw_actors.usecases.pace import has_allowance
+from agw_actors.usecases.pace import use_allowance
 from agw_actors.usecases.transaction import Transaction
 from agw_actors.usecases.transcript import enqueue, new_post
 
@@ -32,33 +33,39 @@ def pairing_code(tx: Transaction, channel: str) -> PairingCode:
 def admit(tx: Transaction, inbound: Inbound, asker: Asker, chat: Chat, *, quotes_answer: bool) -> bool:
     """Whether the message goes on to the transcript. If not, the reason is recorded."""
     invocation = parse_command(inbound.text)
-    reply: texts.Phrase | None
+    reply: Refused | None = None
     if inbound.fingerprint and not tx.store.receipts.is_first(
         f"{chat.channel}:{inbound.fingerprint}", tx.now
     ):
-        reason, reply = "replayed", None
+        reason = "replayed"
     elif invocation and invocation.command and invocation.command.name == "pair":
-        reason, reply = "pairing", _pair(tx, asker, chat, invocation)
+        reason, reply = "pairing", _pair(tx, asker, chat, invocation).refusal()
     elif tx.standing(asker) == "stranger":
-        addressed = quotes_answer or invocation or addresses_gateway(inbound, tx.store.roster)
-        reason, reply = (
-            "stranger",
-            texts.STRANGER if addressed and _is_first_in(tx, 86_400, asker, chat) else None,
-        )
-    elif inbound.size > tx.limits.message_bytes:
-        reason, reply = "too_large", texts.TOO_LARGE
-    elif not has_allowance(tx, asker):
-        reason, reply = "too_fast", texts.TOO_FAST if _is_first_in(tx, 60, asker, chat) else None
+        reason = "stranger"
+        if not excess_of(tx, inbound) and (
+            quotes_answer or invocation or addresses_gateway(inbound, tx.store.roster)
+        ):
+            reply = texts.STRANGER.refusal() if _is_first_in(tx, 86_400, asker, chat) else None
+    elif reply := excess_of(tx, inbound):
+        reason = "too_large"
+    elif too_fast := use_allowance(tx, asker):
+        reason, reply = "too_fast", too_fast if _is_first_in(tx, 60, asker, chat) else None
     else:
         return True
     key = platform_key(chat.channel, storable(inbound.id))
     tx.store.refusals.add(Refusal(key, chat, asker.person.id, reason, tx.now))
     if reply:
         language = rooms.language_at_the_door(tx, chat, inbound.text, invocation)
-        limit = tx.limits.messages_a_minute if reason == "too_fast" else tx.limits.message_bytes
-        text = reply(language, size=inbound.size, limit=limit)
-        enqueue(tx, new_post(chat, None, text, asker, language))
+        enqueue(tx, new_post(chat, None, texts.worded(reply, language), asker, language))
     return False
+
+
+def excess_of(tx: Transaction, inbound: Inbound) -> Refused | None:
+    if (size := inbound.size) > tx.limits.message_bytes:
+        return texts.TOO_LARGE.refusal(TooLarge, size=size, limit=tx.limits.message_bytes)
+    if (count := sum(map(inbound.text.count, "@＠"))) > tx.limits.mentions:
+        return texts.TOO_MANY_MENTIONS.refusal(TooLarge, count=count, limit=tx.limits.mentions)
+    return None
 
 
 def _pair(tx: Transaction, asker: Asker, chat: Chat, invocation: Invocation) -> texts.Phrase:

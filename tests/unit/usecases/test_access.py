@@ -1,5 +1,6 @@
 import pytest
 
+from agw_actors.domain.errors import TooLarge
 from agw_actors.domain.messages import Chat
 from agw_actors.usecases import team
 from agw_actors.usecases.admission import pairing_code
@@ -95,3 +96,12 @@ def test_a_message_over_the_limit_is_refused_in_the_chat(new_desk):
     desk = new_desk(message_bytes=10)
     assert desk.say("@coder 0123456789", GROUP) is None
     assert "17 bytes, and the limit is 10" in posted(desk)[0]
+
+
+def test_a_message_with_too_many_mentions_is_refused(new_desk):
+    desk = new_desk(mentions=3)
+    with pytest.raises(TooLarge, match="4 @ signs"):
+        desk.say("@lead @coder @writer ＠lead")
+    assert desk.say("@lead @coder @writer ＠lead", GROUP) is None
+    assert "the limit is 3" in desk.outbox()[-1].post.text
+    assert desk.working() == []
