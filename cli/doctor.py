@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import typer
 
 from agw_actors.domain.errors import Refused
+from agw_actors.domain.nodes import HEAD
 from agw_actors.domain.outbox import is_quota_low
 from cli.api import Api, open_api
 from cli.options import DEFAULT_HOME, HomeOption, JsonOption
@@ -53,7 +54,12 @@ def _examine(api: Api) -> Iterator[Finding]:
         yield Finding("agents", "There are none. `agw agent add` adds one.")
     elif not any(agent["is_master"] for agent in agents):
         yield Finding("master", "There is none. `agw agent set NAME --master` chooses one.")
+    connected = {HEAD, *(node["name"] for node in status["nodes"] if node["state"] == "connected")}
     for agent in agents:
+        if api.url and (node := agent["node"]) and node not in connected:
+            fix = f"Run `agw join --name {node}` on that machine."
+            yield Finding(f"agent {agent['name']}", f"Its node {node} is not connected. {fix}")
+            continue
         result = api.test(agent["name"])
         note = _guardian_note(result["guardian"], agent["policy"]) if result["guardian"] else None
         yield Finding(f"agent {agent['name']}", result["detail"] or None, note)

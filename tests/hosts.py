@@ -17,7 +17,7 @@ _NOBODY = "02:00:00:00:00:99"
 
 
 def _run(*command):
-    subprocess.run(command, check=True)
+    return subprocess.check_output(command, text=True)
 
 
 @contextmanager
@@ -81,7 +81,7 @@ class Host:
         self._anchor.communicate()
 
     def sh(self, script):
-        _run(*self.enter, "sh", "-c", script)
+        return _run(*self.enter, "sh", "-c", script)
 
     def file(self, name):
         """The test's way to what is on its disk."""

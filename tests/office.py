@@ -4,7 +4,6 @@ import asyncio
 import os
 import threading
 
-from agw_actors.actors.agent.link import Machine
 from agw_actors.actors.agent.service import AgentService
 from agw_actors.actors.board.service import BoardService
 from agw_actors.actors.channel.service import ChannelService
@@ -15,6 +14,7 @@ from agw_actors.domain.messages import Chat
 from agw_actors.domain.rooms import room_id_of
 from agw_actors.settings.config import Config, ConfigFile
 from agw_actors.settings.home import Home
+from agw_actors.settings.machine import Machine
 from agw_actors.store.messages import NEWEST, page_before
 from agw_actors.usecases import team, views
 from tests.gateway import eventually

@@ -23,6 +23,11 @@ class Node(Struct, frozen=True):
     reserved: bool = False  # For the agents and channels that name it.
     serves_web: bool = False
 
+    @property
+    def holder(self) -> str:
+        """What a lease records. The head ends its earlier processes first, so it keeps its name."""
+        return HEAD if self.name == HEAD else self.id
+
 
 def place(
     wishes: Mapping[str, str | None], nodes: Collection[Node], current: Mapping[str, Node]

@@ -36,6 +36,7 @@ class Gateway:
         self._head = known_nodes()[0]
         self._is_guest = gateway_name() != OWN_RAY  # In a Ray cluster that is there before and after it.
         self._found_serve = self._is_guest and _serve_is_running()
+        self._serve_is_ours = self._home.run / "started-serve"  # A file, so that it outlives a crash.
         # Ray ends an actor when its handle is dropped.
         self._ledger_actor = start_actor(LedgerActor, LEDGER, self._head, config_file, config, time.time())
         self._board_actor = start_actor(BoardActor, BOARD, self._head, self._home)
@@ -50,6 +51,8 @@ class Gateway:
             logging.getLogger("ray.serve").disabled = True
             if not self._found_serve:
                 serve.start(proxy_location="Disabled")
+                if self._is_guest:
+                    self._serve_is_ours.touch()
             for name in self._own_applications() if self._found_serve else ():
                 serve.delete(name)  # A killed gateway's.
             here = selector_of(self._head)
@@ -94,7 +97,8 @@ class Gateway:
     def _leave_serve(self) -> None:
         """As it was found: a Serve that AGW has started would give the next user's applications no proxy."""
         own = self._own_applications()
-        if not self._found_serve and len(own) == len(serve.status().applications):
+        if self._serve_is_ours.exists() and len(own) == len(serve.status().applications):
+            self._serve_is_ours.unlink()
             serve.shutdown()  # type: ignore[no-untyped-call]
         else:
             for name in own:

@@ -10,7 +10,7 @@ import psutil
 from agw_actors.domain.errors import Conflict, Invalid, Unavailable
 from agw_actors.settings.join_file import host_and_port
 
-FIXED_PORTS = 6  # The rest of a node's are its workers'.
+FIXED_PORTS = 4  # The rest of a node's are its workers'.
 
 _CONNECT_SECONDS = 5
 

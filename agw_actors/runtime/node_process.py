@@ -77,8 +77,7 @@ def _start(plan: NodePlan) -> tuple[Any, set[str]]:
         node_manager_port=first + 1,
         object_manager_port=first + 2,
         metrics_agent_port=first + 3,
-        dashboard_agent_listen_port=first + 4,
-        runtime_env_agent_port=first + 5,
+        dashboard_agent_listen_port=0,  # What speaks plain HTTP stays out of the range.
         min_worker_port=first + FIXED_PORTS,
         max_worker_port=first + PORTS - 1,
     )

@@ -151,7 +151,9 @@ class Supervisor:
 
     async def _retire(self, topic: str, *, moves: bool) -> None:
         placed, has_stopped = self._placed.pop(topic), False
-        if moves:  # Its running turns are then not reported as cancelled, but left to its successor.
+        if moves and topic.startswith(
+            "agent:"
+        ):  # Its turns are then not cancelled, but left to its successor.
             await self._ledger.insist(void_lease, topic)
         if placed.node in self._nodes:
             with suppress(RayError, TimeoutError):
@@ -160,4 +162,6 @@ class Supervisor:
                 has_stopped = True
         ray.kill(placed.actor)
         if has_stopped:
-            await self._ledger.insist(free_lease, topic, HEAD if placed.node.name == HEAD else placed.node.id)
+            await self._ledger.insist(free_lease, topic, placed.node.holder)
+        if moves:
+            await self._ledger.insist(void_lease, topic)

@@ -27,8 +27,7 @@ class Machine(Struct, frozen=True):
 
     @property
     def holder(self) -> str:
-        """What a lease records. The head ends its earlier processes first, so it keeps its name."""
-        return self.node.id if self.node else HEAD
+        return self.node.holder if self.node else HEAD
 
     @property
     def variables(self) -> Mapping[str, str]:

@@ -1,6 +1,7 @@
 """The tests share one cluster, and the later ones break it."""
 
 import json
+import re
 import socket
 import ssl
 from contextlib import suppress
@@ -70,20 +71,25 @@ def test_a_scan_that_one_replica_began_is_seen_by_the_other(cluster):
     assert web.http.get("/api/channels/other/scan").status_code == 404
 
 
-def test_the_ports_between_nodes_speak_tls_and_want_a_certificate(cluster):
+def test_all_traffic_between_nodes_is_in_the_documented_ports_and_needs_a_certificate(cluster):
+    hosts = {host.address: host for host in (cluster.head, cluster.studio.host, cluster.spare.host)}
+    servers = set()
+    for host in hosts.values():
+        for line in host.sh("ss --tcp --numeric --no-header state established").splitlines():
+            ends = re.findall(r"(10\.77\.0\.\d+)]?:(\d+)", line)
+            if len({address for address, _ in ends} & hosts.keys()) == 2:
+                [server] = [(address, int(port)) for address, port in ends if 9700 <= int(port) <= 9899]
+                servers.add(server)
+    assert {address for address, _ in servers} == hosts.keys()
     context = ssl.create_default_context(cafile=cluster.head.file("at-head/ray/authority.crt"))
     context.set_alpn_protocols(["h2"])
-    for address, port in [
-        (cluster.head.address, 9700),
-        *((cluster.spare.host.address, p) for p in (9701, 9702)),
-    ]:
-        with context.wrap_socket(
-            socket.create_connection((address, port), 30), server_hostname=address
-        ) as tls:
-            greeting = b""
-            with suppress(OSError):
-                greeting = tls.recv(1)
-            assert greeting == b""  # gRPC sends its settings to whoever it accepts.
+    for server in servers:
+        with (
+            suppress(ConnectionRefusedError),  # An idle worker may have gone since.
+            context.wrap_socket(socket.create_connection(server, 60), server_hostname=server[0]) as tls,
+            suppress(ssl.SSLError, ConnectionResetError),
+        ):
+            assert tls.recv(1) == b""  # gRPC sends its settings to whoever it accepts.
 
 
 def test_a_machine_that_does_not_fit_is_told_why(cluster):
@@ -144,6 +150,7 @@ def test_an_agent_keeps_its_queue_while_its_node_is_off(cluster):
     gateway.wait_for("agents", "clerk", "offline")
     requests = [gateway.say("@clerk hello", room) for _ in range(2)]
     assert status_of(gateway, "clerk")["queued"] == 2
+    assert "Run `agw join --name studio`" in gateway.agw("doctor").stdout
     cluster.studio.start()
     eventually(lambda: status_of(gateway, "clerk")["state"] == "online", 120)
     assert [web_of_studio(cluster).outcome(each)["answer"] for each in requests] == ["I am on studio."] * 2

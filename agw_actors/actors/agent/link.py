@@ -26,15 +26,13 @@ from agw_actors.backends.protocol import (
 )
 from agw_actors.backends.registry import backend_type, traits_of
 from agw_actors.domain.errors import Invalid, Refused
-from agw_actors.domain.nodes import on_node
+from agw_actors.domain.nodes import HEAD, on_node
 from agw_actors.domain.prompts import Prompt
 from agw_actors.domain.stream import BackendEvent, End, Usage
 from agw_actors.domain.team import Agent, Coverage, Status, Traits
 from agw_actors.settings.environment import for_programs
 from agw_actors.settings.machine import Machine
 from agw_actors.settings.variables import filled_in, masked
-
-__all__ = ["Link", "Machine"]
 
 log = logging.getLogger(__name__)
 
@@ -134,6 +132,10 @@ class Link:
 
     async def test(self) -> Status:
         """A probe, and then what the backend suspects but cannot be sure enough of to go offline."""
+        if self.agent.node not in ("", HEAD) and self._node is None:
+            return Status(
+                "offline", f"it is on node {self.agent.node}, and can be tested only while AGW runs"
+            )
         status = await self.probe()
         if status.state == "online" and self.agent.isolation != "none" and self.reads_local_files:
             try:
