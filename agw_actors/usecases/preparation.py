@@ -25,6 +25,7 @@ from agw_actors.domain.messages import (
 from agw_actors.domain.rooms import room_id_of
 from agw_actors.domain.routing import with_implied_mention
 from agw_actors.usecases import rooms
+from agw_actors.usecases.introductions import conclude_introduction
 from agw_actors.usecases.names import claim_look_up, learn_name
 from agw_actors.usecases.transaction import Transaction
 from agw_actors.usecases.transcript import GATEWAY, Request, notify, say, store_message, store_request
@@ -70,6 +71,7 @@ def prepared(tx: Transaction, preparing: Preparing, fetched: Fetched) -> Inbound
     chat, inbound = preparing.chat, preparing.inbound
     learn_name(tx, chat, inbound.sender.id, fetched.sender_name)
     learn_name(tx, chat, chat.chat_id, fetched.chat_name)
+    tx.defer(conclude_introduction, preparing.id)
     cited = [replace(each, text=fetched.with_words(each.text, each.remote_files)) for each in fetched.cited]
     citation = storable(block_quote(cited, _CITED_CHARACTERS))
     if fetched.spoken.keys() & inbound.remote_files:

@@ -27,16 +27,20 @@ def steer(tx: Transaction, request: Request, agent: Agent, correction: Wish) -> 
 
 
 def _turn_to_correct(tx: Transaction, request: Request, agent: str) -> Turn | None:
-    """The one that is under way here, or else the sender's last that waits."""
+    """The one that is under way here, if that is theirs to stop, or else the sender's last that waits."""
+    asker = request.asker
     here = [turn for turn in tx.store.turns.open_in(request.room.id) if turn.agent == agent]
-    for turn in here:
-        if (turn.state != "queued" and not turn.is_cancelled) or running_card(tx, turn):
-            if not (tx.may_act_for(request.asker, turn.asker) and tx.serves(agent, request.asker)):
-                raise texts.NOT_YOURS_TO_STEER.refusal()
+    here = [turn for turn in here if not turn.is_cancelled]
+    begun = next((turn for turn in here if turn.state != "queued" or running_card(tx, turn)), None)
+    if begun and tx.may_act_for(asker, begun.asker) and tx.serves(agent, asker):
+        return begun
+    for turn in reversed(here):
+        # A card's turn that waits does not know yet which card it will run.
+        if turn.state == "queued" and turn.purpose != "card" and turn.asker.person.id == asker.person.id:
             return turn
-    # A card's turn that waits does not know yet which card it will run.
-    waiting = [turn for turn in here if turn.state == "queued" and turn.purpose != "card"]
-    return next((turn for turn in reversed(waiting) if turn.asker.person.id == request.asker.person.id), None)
+    if begun:
+        raise texts.NOT_YOURS_TO_STEER.refusal()
+    return None
 
 
 def _correct(tx: Transaction, request: Request, turn: Turn) -> None:

@@ -255,6 +255,7 @@ def logged_in(office, group, person):
     office.gateway.api("PUT", "/api/config", api={"public_url": office.gateway.url})
     group.say(person, "/web")
     [link] = eventually(lambda: office.feishu.answers(person))
+    eventually(lambda: not office.gateway.api("GET", "/api/channels")[0]["status"]["unsent"])  # Their name.
     member = Client(office.gateway.port)
     member.token = member.api("POST", "/api/login", code=re.search(r"/join/([\w-]+)", link.text)[1])["token"]
     member.http.headers["Authorization"] = f"Bearer {member.token}"
@@ -289,7 +290,7 @@ def test_a_working_day(office, tmp_path):
 
     # Ada pastes a screenshot and asks for a fix, while others chat.
     group.say(ADA, "/createtask Login")
-    group.say(CY, "Lunch, anyone?")
+    group.say(OWNER, "Lunch, anyone?")
     office.feishu.share(group.id, ADA, PIXEL)
     login = group.room_called("Login")
     eventually(lambda: gateway.messages(login))
@@ -300,7 +301,7 @@ def test_a_working_day(office, tmp_path):
     # Bo starts a second task on the same repository. Its risky step is parked while Ada's coder is at work.
     gateway.api("PUT", "/api/config", limits={"answer_seconds": 1})
     group.say(BO, "/createtask Guide --confirm\nRewrite the guide")
-    group.say(OWNER, "Noodles, at noon")
+    group.say(ADA, "Noodles, at noon")
     guide = group.room_called("Guide")
     group.press(BO, "Start")
     group.shown("got no answer")
@@ -312,8 +313,8 @@ def test_a_working_day(office, tmp_path):
     with cy.socket(login) as watching:
         watching.send("watch")
         assert [turn["agent"] for turn in watching.subscribed["turns"]] == ["coder"]
-        group.say(CY, "/switchtask Login")
-        group.say(CY, "/steer coder make it green")
+        cy.say("/steer coder make it green", login)
+        assert watching.until("log", role="user")["data"]["sender"] == "Cy"
         group.shown("Only an owner can correct")
         group.say(ADA, "/steer coder make it blue")
         model.wait_until_held(timeout=PATIENCE)

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from collections.abc import Callable
 from pathlib import Path
 
 from agw_actors.actors.agent.link import Link
@@ -9,14 +10,18 @@ from agw_actors.actors.agent.worktrees import Repository
 from agw_actors.actors.ledger.client import LedgerClient
 from agw_actors.backends.protocol import BackendError, WorksAnywhere
 from agw_actors.domain.events import Assignment
+from agw_actors.domain.stream import Tool
 from agw_actors.domain.worktrees import Worktree
 from agw_actors.usecases.worktrees import report_worktree
 
 log = logging.getLogger(__name__)
 
+_QUIET_SECONDS = 1  # A checkout that takes longer shows as a step.
+
 
 class Isolation:
-    def __init__(self, ledger: LedgerClient, assignment: Assignment) -> None:
+    def __init__(self, ledger: LedgerClient, assignment: Assignment, show: Callable[[Tool], None]) -> None:
+        self._show = show
         self._ledger = ledger
         self._assignment = assignment
         self._entered: tuple[Repository, Path, str] | None = None
@@ -33,7 +38,7 @@ class Isolation:
         repository = await asyncio.to_thread(
             Repository, link.backend_workspace, link.home, link.program_environment
         )
-        worktree = await asyncio.to_thread(repository.worktree, self._assignment.room_id, branch)
+        worktree = await self._check_out(repository, branch)
         folder = repository.workspace_in(worktree)
         await self._report(Worktree(name := link.known_as(worktree)), counted=False)
         self._entered = repository, worktree, name
@@ -51,6 +56,16 @@ class Isolation:
                 log.warning("What is uncommitted could not be counted: %s", error)
             else:
                 await self._report(Worktree(name, uncommitted), counted=True)
+
+    async def _check_out(self, repository: Repository, branch: str) -> Path:
+        making = asyncio.create_task(asyncio.to_thread(repository.worktree, self._assignment.room_id, branch))
+        try:
+            return await asyncio.wait_for(asyncio.shield(making), _QUIET_SECONDS)
+        except TimeoutError:
+            self._show(Tool("worktree", "git worktree", "running", branch))
+            worktree = await making
+            self._show(Tool("worktree", "git worktree", "completed", branch))
+            return worktree
 
     async def _report(self, worktree: Worktree, *, counted: bool) -> None:
         await self._ledger.insist(report_worktree, self._assignment.turn_id, worktree, counted=counted)

@@ -57,7 +57,6 @@ class TurnRun:
         probe_now: Callable[[], None],
     ) -> None:
         self.link = link
-        self._isolation = Isolation(ledger, assignment)
         self._assignment = assignment
         self._ledger = ledger
         self._limits = limits
@@ -65,6 +64,7 @@ class TurnRun:
         self._claim = Claim(lease, assignment.turn_id, assignment.attempt_key)
         self._attempt = Attempt(assignment.attempt_key, assignment.session_id or "")
         self._previews = Previews(ledger, link.agent.name, assignment)
+        self._isolation = Isolation(ledger, assignment, self._previews.tool)
         self._work_through(link)
         self._silence: asyncio.Timeout | None = None
         self._arrived = False

@@ -20,6 +20,7 @@ from agw_actors.usecases.commands import (
     work,
 )
 from agw_actors.usecases.commands.call import Call
+from agw_actors.usecases.introductions import ask_for_name
 from agw_actors.usecases.transaction import Transaction
 from agw_actors.usecases.transcript import Request, notify
 
@@ -74,6 +75,8 @@ def run(tx: Transaction, request: Request, invocation: Invocation, quoted: Messa
         notify(tx, request, phrase, typed=invocation.typed, nearest=invocation.nearest)
         tx.store.endings.add(Ending(request.id, "failed", None))
         return
+    if invocation.command.name in ("web", "createtask"):  # What they begin goes on under the sender's name.
+        ask_for_name(tx, request.asker)
     call = Call(tx, request, invocation.command, invocation.argument, quoted)
     try:
         _HANDLERS[invocation.command.name](call)

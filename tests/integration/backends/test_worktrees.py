@@ -8,10 +8,12 @@ from pathlib import Path
 import pytest
 
 from agw_actors.actors.agent.worktrees import Repository
-from agw_actors.backends.protocol import BackendError
+from agw_actors.backends.opencode.backend import OpenCodeBackend
+from agw_actors.backends.protocol import Attempt, BackendError
 from agw_actors.domain.access import ADMIN
 from agw_actors.domain.errors import Invalid
 from agw_actors.domain.messages import Inbound
+from agw_actors.domain.prompts import Prompt
 from agw_actors.domain.worktrees import branch_for
 from agw_actors.settings.home import Home
 from agw_actors.store.files import get_file
@@ -20,7 +22,7 @@ from agw_actors.usecases.accept import accept_message
 from agw_actors.usecases.views import request_result
 from tests.gateway import eventually
 from tests.office import Office
-from tests.peers.opencode import opencode_environment
+from tests.peers.opencode import OpenCodeServer, opencode_environment
 from tests.simulators.model import Reply, follow_cues, newest_message
 from tests.workspaces import fill, git
 
@@ -112,6 +114,40 @@ def test_a_turn_fails_with_the_cause_and_a_backend_that_cannot_is_refused(office
         office.run(
             team.add_agent, {"name": "a", "type": "mock", "endpoint": model.url, "isolation": "worktree"}
         )
+
+
+def test_a_worktree_in_which_opencode_would_not_ask_is_refused(office, model, project):
+    """Its rules are in a file that git does not track."""
+    fill(project, {"opencode.json": '{"permission": {"bash": "ask", "edit": "ask"}}'})
+    with TakesProjectRules(model) as server:
+        office.add_agent("coder", workspace=str(project), isolation="worktree", **server.agent_settings)
+        task = office.run(web_actions.create_task, "task-1", "One", "").id
+        assert "would act without asking" in outcome(office, say(office, task, "@coder hello")).answer
+
+
+class TakesProjectRules(OpenCodeServer):
+    def configure(self):
+        command, variables = super().configure()
+        variables |= opencode_environment(self.model, permission={})
+        del variables["OPENCODE_DISABLE_PROJECT_CONFIG"]
+        return command, variables
+
+
+async def test_opencode_drops_the_folders_that_were_used_longest_ago(
+    opencode, connect, tmp_path, monkeypatch
+):
+    monkeypatch.setattr("agw_actors.backends.opencode.api._FOLDERS_HELD", 1)
+    backend = connect(OpenCodeBackend, opencode.url, password=opencode.password)
+    one, two = (backend.in_folder(str(fill(tmp_path.resolve() / name, {"a": ""}))) for name in "12")
+    session = await one.open_session("kept")
+    first = await one._api()
+    stream = await first.events()
+    await two.probe()
+    assert not stream.is_open
+    events = [
+        event async for event in one.run(Attempt(uuid.uuid4().hex, session), Prompt(briefing="", text="hi"))
+    ]
+    assert events[-1].text == "echo: hi"
 
 
 def test_what_is_missing_is_named(open_repository, project, tmp_path):

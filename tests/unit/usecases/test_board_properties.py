@@ -1,4 +1,4 @@
-"""Random boards under random failures, cancels, replacements and restarts."""
+"""Random boards under random failures, cancels, corrections, replacements and restarts."""
 
 import random
 
@@ -8,6 +8,7 @@ from agw_actors.domain.events import RequestEnded
 from agw_actors.domain.stream import End
 from agw_actors.usecases import agent_reports
 from agw_actors.usecases.agent_reports import Result, Setback
+from agw_actors.usecases.tasks import get_task
 
 MEMBERS = ("coder", "writer", "tester")
 
@@ -17,6 +18,7 @@ class Play:
         self.desk = desk
         self.random = random.Random(seed)
         self.tasks = [desk.new_task("A goal") for _ in range(2)]
+        desk.run(lambda tx: tx.store.tasks.change(tx.store.tasks[self.tasks[1]], confirm=True))
         self.started = set()
 
     def plan(self, task):
@@ -62,8 +64,11 @@ class Play:
             "/resumetask",
             "/resumetask",
             "/cancelAll",
+            f"/steer {member} differently",
+            f"/steer {self.random.choice([*self.desk.working(), 'lead'])} differently",
+            "/revise differently",
         ]
-        self.desk.say(self.random.choice(2 * edits + others), task)
+        self.desk.say(self.random.choice(2 * edits + others + ["/startplan"] * 4), task)
 
     def recover(self):
         for name in ("lead", *MEMBERS):
@@ -117,11 +122,13 @@ def test_order_holds_and_every_task_comes_to_rest(new_desk, seed):
 
     desk.schedules = True
     play.recover()
+    desk.say("/startplan", play.tasks[1])
+    desk.say("/revise if it could not be started", play.tasks[1])
     while desk.turns():
         play.end_a_turn(well=True)
     assert play.started
     for task in play.tasks:
-        assert desk.status(task) != "running"
+        assert desk.run(get_task, task).status != "running"
         assert "running" not in desk.states(task)
         assert desk.status(task) == "paused" or "ready" not in desk.states(task)
         requests = {message.id for message in desk.transcript(task) if message.role == "user"}

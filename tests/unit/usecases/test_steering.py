@@ -6,13 +6,14 @@ from agw_actors.domain.events import Assignment, RequestEnded, StopTurn
 from agw_actors.domain.happenings import Click
 from agw_actors.domain.messages import Attachment
 from agw_actors.domain.stream import End
+from agw_actors.store.database import Database, migrations
 from agw_actors.usecases.agent_reports import Result
 from agw_actors.usecases.board_views import board_as_text
 from agw_actors.usecases.clicks import accept_click
 from agw_actors.usecases.questions import waiting_questions
 from agw_actors.usecases.tasks import list_tasks
 from agw_actors.usecases.views import request_result
-from tests.desk import GROUP, MEMBER, OTHER, OWNER
+from tests.desk import GROUP, MEMBER, OTHER, OWNER, Desk
 
 SHOT = Attachment("a" * 64, "shot.png", "image/png", 1)
 PLAN = "1. @coder build it\n2. @writer describe it (after #1)"
@@ -65,6 +66,31 @@ def test_a_steered_turn_goes_on_first_in_its_session_and_answers_its_request(new
     assert state_of(desk, request) == "completed"
 
 
+def test_a_ledger_from_before_these_columns_goes_on(tmp_path, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr("agw_actors.store.database.migrations", lambda: migrations()[:5])
+        old = Database.open(tmp_path / "ledger.duckdb")
+    asker = """'{"person": {"id": "admin", "name": "admin"}}'"""
+    old.connection.execute(f"""
+        INSERT INTO rooms VALUES ('task-1', 'Old', 'task', 'en', 0, NULL, false, NULL);
+        INSERT INTO tasks
+        VALUES ('task-1', {asker}, {asker}, 'done', '[]', 0, '[]', 1, 1, 'none', NULL, NULL);
+        INSERT INTO cards
+        VALUES (1, 'task-1', 1, 'coder', 'build', {asker}, 0, 0, '[]', NULL, 0,
+            'completed', 1, false, 'ok', '[]');
+        INSERT INTO turns (id, room_id, agent, request_id, cause_id, asker, created_at, delegators, purpose,
+            was_parked, news, state, attempt, interruptions, failures, ended_at)
+        VALUES (1, 'task-1', 'coder', 0, 0, {asker}, 0, '[]', 'card', false, '[]', 'completed', 1, 0, 0, 1);
+    """)
+    old.connection.close()
+    desk = Desk(tmp_path, on_disk=True)
+    desk.add_agent("coder")
+    assert desk.run(lambda tx: tx.store.turns.of_request(0))[0].corrections == ()
+    desk.say("/card 1 redo", "task-1")
+    assert desk.states("task-1") == ["cancelled", "running"]
+    desk.writer.close()
+
+
 def test_a_steered_card_stays_the_same_card_and_its_approval_allows_nothing(desk):
     task = desk.new_task("Ship it")
     desk.answer("lead", PLAN)
@@ -94,6 +120,8 @@ def test_members_steer_only_their_own_requests(desk):
     assert "Only an owner" in desk.replies("/steer coder stop that", GROUP, OTHER)[0]
     assert "Usage" in desk.replies("/steer coder", GROUP, MEMBER)[0]
     assert "Usage" in desk.replies("/steer nobody hello", GROUP, MEMBER)[0]
+    desk.say("@coder and mine", GROUP, OTHER)
+    assert "together with" in desk.replies("/steer coder mine, I mean", GROUP, OTHER)[0]
     assert desk.working() == ["coder"]
     for person in (MEMBER, OWNER):
         desk.say("/steer coder faster", GROUP, person)
