@@ -3,8 +3,10 @@
 import os
 import shutil
 import uuid
+from contextlib import suppress
 from pathlib import Path
 
+import psutil
 import pytest
 
 from agw_actors.actors.agent.worktrees import Repository
@@ -50,6 +52,10 @@ def office(tmp_path, monkeypatch, model):
         monkeypatch.setenv(name, value)
     with Office(tmp_path / "home", None) as office:
         yield office
+    for program in psutil.Process().children():  # An office's end does not wait for its agents' programs.
+        with suppress(psutil.NoSuchProcess):
+            if Path(program.cwd()).is_relative_to(tmp_path.resolve()):
+                program.kill()
 
 
 def say(office, room, text):
