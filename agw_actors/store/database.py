@@ -33,6 +33,7 @@ class Database:
     def __init__(self, connection: "DuckDBPyConnection") -> None:
         self.connection = connection
         self._parsed: dict[str, Statement] = {}
+        self._owes_begin = False
         self.journal = Journal(self.run)
 
     @classmethod
@@ -54,7 +55,22 @@ class Database:
             raise
         return database
 
+    def begin(self) -> None:
+        """Put off until a statement needs it. Most transactions have none, or only the journal's."""
+        self._owes_begin = True
+
+    def commit(self) -> None:
+        is_open, self._owes_begin = not self._owes_begin, False
+        if not self.journal.write_entry():  # If none is open, that one statement is its own transaction.
+            self._owes_begin, is_open = not is_open, True
+            self.journal.catch_up()
+        if is_open:
+            self.run("COMMIT")
+
     def run(self, sql: str, parameters: Sequence[object] = ()) -> list[Any]:
+        if self._owes_begin:
+            self._owes_begin = False
+            self.run("BEGIN")
         if sql not in self._parsed:
             if len(self._parsed) >= _MOST_PARSED:
                 self._parsed.clear()

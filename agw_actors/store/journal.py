@@ -57,19 +57,20 @@ class Journal:
             changes[key] = (changes.get(key, (old,))[0], new)
         self.edits += 1
 
-    def write(self) -> None:
-        """Makes all that was recorded a part of the transaction."""
+    def write_entry(self) -> bool:
+        """Whether the journal now holds all that was recorded. If not, the tables must catch up."""
         if not self._fresh:
-            return
-        if self._entries < _MOST_ENTRIES and self._tables_will_take(self._fresh):
-            entry = msgspec.msgpack.encode(list(_statements(self._fresh)))
-            if self._bytes + len(entry) <= _MOST_BYTES:
-                self._run("INSERT INTO journal VALUES (?, ?)", [self._entries, entry])
-                self._fresh.clear()
-                self._entries += 1
-                self._bytes += len(entry)
-                return
-        self.catch_up()
+            return True
+        if self._entries >= _MOST_ENTRIES or not self._tables_will_take(self._fresh):
+            return False
+        entry = msgspec.msgpack.encode(list(_statements(self._fresh)))
+        if self._bytes + len(entry) > _MOST_BYTES:
+            return False
+        self._run("INSERT INTO journal VALUES (?, ?)", [self._entries, entry])
+        self._fresh.clear()
+        self._entries += 1
+        self._bytes += len(entry)
+        return True
 
     def catch_up(self) -> None:
         for statement in _statements(self._behind):

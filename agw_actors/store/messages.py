@@ -42,6 +42,10 @@ class Messages(Table[Message]):
             self._hold(tail, [*tail.messages, row])
         return super().add(row)
 
+    def open_room(self, room_id: str) -> None:
+        """A new room has no history to look for."""
+        self._tails[room_id] = _Tail(0)
+
     def get(self, message_id: int) -> Message | None:
         return next(iter(self.select("WHERE id = ?", message_id)), None)
 

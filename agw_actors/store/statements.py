@@ -11,6 +11,8 @@ Key = int | str
 Changes = dict[Key, tuple[Struct | None, Struct | None]]  # Each row as it was, and as it is now.
 Statement = tuple[str, list[Any]]
 
+_JSON_TYPES = (Struct, tuple, dict)
+
 
 def statements_for(table: str, changes: Changes) -> Iterator[Statement]:
     if removed := [key for key, (old, new) in changes.items() if old and not new]:
@@ -22,7 +24,7 @@ def statements_for(table: str, changes: Changes) -> Iterator[Statement]:
 
 
 def is_json(value: object) -> bool:
-    return isinstance(value, Struct | tuple | dict)
+    return isinstance(value, _JSON_TYPES)
 
 
 def _insert(table: str, rows: list[Struct]) -> Statement:
@@ -58,4 +60,6 @@ def _columns_of(rows: list[Struct]) -> dict[str, tuple[Any, ...]]:
 
 
 def _encoded(column: tuple[Any, ...]) -> list[Any]:
-    return [msgspec.json.encode(value).decode() if is_json(value) else value for value in column]
+    return [
+        msgspec.json.encode(value).decode() if isinstance(value, _JSON_TYPES) else value for value in column
+    ]

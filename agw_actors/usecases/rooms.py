@@ -33,6 +33,7 @@ def room_of_chat(tx: Transaction, chat: Chat) -> Room:
 
 def add_room(tx: Transaction, room: Room) -> Room:
     tx.emit(WEB, RoomChanged("created", room))
+    tx.store.messages.open_room(room.id)
     return tx.store.rooms.add(room)
 
 

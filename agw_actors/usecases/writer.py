@@ -74,7 +74,7 @@ class Writer:
     def _commit_together(self, calls: Sequence[Call]) -> tuple[list[Any], list[Addressed]]:
         database = self._connect()
         journal = database.journal
-        database.run("BEGIN")
+        database.begin()
         if self._store is None:
             journal.replay()
             self._store = Store(database, self._gateway.secrets)
@@ -95,8 +95,7 @@ class Writer:
                     raise
                 results.append(refusal)
         try:
-            journal.write()
-            database.run("COMMIT")
+            database.commit()
         except duckdb.Error as error:
             if journal.edits != edits_before:
                 raise

@@ -8,14 +8,19 @@ from tests.benchmarks.report import print_report
 from tests.benchmarks.sections import (
     analytics,
     backends,
+    commands,
+    crowd,
     feishu,
     first_token,
     footprint,
+    full_home,
     guardian,
     hand_off,
     history,
+    long_answer,
     recovery,
     snapshots,
+    soak,
     throughput,
     voice,
     web,
@@ -30,6 +35,10 @@ SECTIONS = {
     "first-token": first_token.measure,
     "throughput": throughput.measure,
     "history": history.measure,
+    "full-home": full_home.measure,
+    "crowd": crowd.measure,
+    "long-answer": long_answer.measure,
+    "commands": commands.measure,
     "hand-off": hand_off.measure,
     "backends": backends.measure,
     "feishu": feishu.measure,
@@ -40,6 +49,7 @@ SECTIONS = {
     "recovery": recovery.measure,
     "guardian": guardian.measure,
     "snapshots": snapshots.measure,
+    "soak": soak.measure,
 }
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
@@ -62,9 +72,9 @@ def main() -> None:
 
 
 def _chosen_sections() -> list[str]:
-    known = ", ".join(SECTIONS)
+    known, usual = ", ".join(SECTIONS), [name for name in SECTIONS if name != "soak"]
     parser = argparse.ArgumentParser(prog="python -m tests.benchmarks", description=__doc__)
-    parser.add_argument("sections", nargs="*", default=list(SECTIONS), help=f"any of {known}; by default all")
+    parser.add_argument("sections", nargs="*", default=usual, help=f"any of {known}; by default all but soak")
     names = parser.parse_args().sections
     if unknown := [name for name in names if name not in SECTIONS]:
         parser.error(f"there is no section {unknown[0]!r}; choose from {known}")

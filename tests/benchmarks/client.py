@@ -50,6 +50,18 @@ def talk(system: System, *, users: int = 1, turns: int = TURNS_PER_ROOM) -> Roun
     return uvloop.run(_talk(system, users, turns))
 
 
+def talk_steadily(
+    system: System,
+    after_spell: Callable[[list[float]], None],
+    *,
+    users: int,
+    pause: float,
+    spells: list[float],
+) -> None:
+    """Each user stays in one room, and writes every `pause` seconds. It is told each spell's first tokens."""
+    uvloop.run(_talk_steadily(system, after_spell, users, pause, spells))
+
+
 def alternate(
     systems: dict[Column, System], agent: str, *, turns: int = TURNS_PER_ROOM
 ) -> dict[Column, list[float]]:
@@ -76,6 +88,22 @@ async def _talk(system: System, users: int, turns: int) -> Round:
 async def _converse(ask: Ask, user: int, turns: int) -> list[float]:
     agent = AGENTS[user % len(AGENTS)]
     return [(await _take_turn(ask, agent, number)).first_token for number in range(turns)]
+
+
+async def _talk_steadily(system: System, after_spell, users: int, pause: float, spells: list[float]) -> None:
+    async def converse(ask: Ask, user: int, seconds: float) -> list[float]:
+        began, timings = time.perf_counter() + pause * user / users, []
+        for number in range(round(seconds / pause)):
+            await asyncio.sleep(began + number * pause - time.perf_counter())
+            timings.append((await _take_turn(ask, AGENTS[user % len(AGENTS)], number)).first_token)
+        return timings
+
+    async with AsyncExitStack() as stack:
+        http = await stack.enter_async_context(aiohttp.ClientSession())
+        rooms = [await stack.enter_async_context(system.new_room(http)) for _ in range(users)]
+        for seconds in spells:
+            timings = await asyncio.gather(*(converse(ask, user, seconds) for user, ask in enumerate(rooms)))
+            after_spell([timing for of_user in timings for timing in of_user])
 
 
 async def _alternate(systems: dict[Column, System], agent: str, turns: int) -> dict[Column, list[float]]:

@@ -5,9 +5,7 @@ import time
 from agw_actors.settings.home import Home
 from agw_actors.store.database import Database
 
-FIRST_TASK = "task-" + "0" * 16
-
-_ROOMS, _AGENTS, _PEOPLE = 200, 8, 40
+_AGENTS, _PEOPLE = 8, 40
 _YEAR = 365 * 86_400
 
 # Every second message is a request, and the next one answers it. A text has about 250 bytes.
@@ -55,8 +53,12 @@ FROM range(1, {turns} + 1) numbers(n);
 """
 
 
-def write_history(home: Home, messages: int) -> None:
+def room_id(number: int) -> str:
+    return f"task-{number:016}"
+
+
+def write_history(home: Home, messages: int, rooms: int = 200) -> None:
     home.create()
-    sizes = {"rooms": _ROOMS, "agents": _AGENTS, "people": _PEOPLE, "turns": messages // 2}
+    sizes = {"rooms": rooms, "agents": _AGENTS, "people": _PEOPLE, "turns": messages // 2}
     with Database.open(home.ledger).connection as connection:
         connection.execute(_SCRIPT.format(now=time.time(), year=_YEAR, **sizes))

@@ -1,6 +1,6 @@
 """What AGW is held to. Missing `required` fails the run; missing `goal` is only reported."""
 
-from tests.benchmarks.figures import Target, at_least, at_most, under
+from tests.benchmarks.figures import Bound, Target, at_least, at_most, under
 
 FIRST_TOKEN = Target("First token, times faster than nanobot", required=at_least(2), goal=at_least(4))
 THROUGHPUT = Target("Turns a second, times nanobot's", required=at_least(5), goal=at_least(20))
@@ -26,6 +26,25 @@ CHAT_BESIDE_DICTATION = Target("First token, during a dictation over alone", goa
 SNAPSHOT_STALL = Target("Delay to other rooms during snapshots, p99 (ms)", required=under(50))
 CHAT_BESIDE_ANALYTICS = Target("First token, beside analytics over alone", required=at_most(2))
 EXPORT_MEMORY = Target("Memory that an export adds (MB)", required=under(200))
+LARGE_TEAM = Target(
+    "First token, among 200 agents over among three", required=at_most(1.5), goal=at_most(1.25)
+)
+CROWD_SPREAD = Target("From the first of 500 sockets to the last, p50 (ms)", required=under(100))
+STEADY_MEMORY = Target("Steady load: memory, last over first", required=at_most(1.05))
+STEADY_LOGS = Target("Steady load: Ray's logs at the end (MB)", required=under(50))
+STEADY_LATENCY = Target("Steady load: p99, last over first", required=at_most(1.25))
+
+
+def full_home(label: str) -> Target:
+    return Target(f"Full home: {label}, over a small home", required=at_most(1.25))
+
+
+def long_answer(way: str) -> Target:
+    return Target(f"Each byte to {way}, 1 MB over 100 KB", required=at_most(1.25))
+
+
+def quick_command(bare: float) -> Bound:
+    return under(5 * bare)
 
 
 def analytics_view(label: str, in_duckdb: float) -> Target:

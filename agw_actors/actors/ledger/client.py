@@ -23,6 +23,7 @@ Lane = Literal["look-up", "analysis", "copy"]
 
 _PATIENCE_SECONDS = 15  # Ray restarts a killed ledger in about three.
 _RETRY_SECONDS = 0.25
+_HEAD_START_SECONDS = 0.001  # For the work that events cause, because sending a poll takes half as long.
 _MOST_CALLS = 256
 _MOST_PREVIEWS = 10_000
 
@@ -111,6 +112,7 @@ class LedgerClient:
             with suppress(ConnectionError):
                 while True:
                     yield await self._port.poll(topic, follower)
+                    await asyncio.sleep(_HEAD_START_SECONDS)
             await asyncio.sleep(_RETRY_SECONDS)
 
     async def seconds_unpolled(self, topic: str) -> float:

@@ -21,7 +21,7 @@ from agw_actors.store.messages import NEWEST
 from tests.benchmarks import targets
 from tests.benchmarks.client import talk
 from tests.benchmarks.figures import Figure
-from tests.benchmarks.long_history import FIRST_TASK, write_history
+from tests.benchmarks.long_history import room_id, write_history
 from tests.benchmarks.stage import Stage
 from tests.benchmarks.systems import agw
 
@@ -51,8 +51,8 @@ _VIEWS: dict[str, tuple[str, Callable[[Database], object]]] = {
     },
     "Trace": ("/api/messages/50000/trace", partial(trace_of, message_id=50_000)),
     "Timeline": (
-        f"/api/tasks/{FIRST_TASK}/timeline",
-        partial(timelines_of, room_id=FIRST_TASK, now=time.time(), before=NEWEST, limit=20),
+        f"/api/tasks/{room_id(0)}/timeline",
+        partial(timelines_of, room_id=room_id(0), now=time.time(), before=NEWEST, limit=20),
     ),
 }
 

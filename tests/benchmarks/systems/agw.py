@@ -19,6 +19,7 @@ class Agw:
     gateway: Gateway
     family: Family
     start_seconds: float
+    room: str | None = None  # One that exists, to talk in instead of a new one.
 
     @contextmanager
     def agent(self, name: str, settings: dict):
@@ -28,13 +29,18 @@ class Agw:
 
     @asynccontextmanager
     async def new_room(self, http):
-        room = self.gateway.new_room()
+        room = self.room or self.gateway.new_room()
+        async with self.following(http, room) as connection:
+            yield partial(_ask, connection, room)
+
+    @asynccontextmanager
+    async def following(self, http, room):
         login = {"token": self.gateway.token}
         async with http.ws_connect(f"ws://127.0.0.1:{self.gateway.port}/ws", params=login) as connection:
             await connection.send_json({"type": "subscribe", "task_id": room})
             while (await next_frame(connection))["type"] != "subscribed":
                 pass
-            yield partial(_ask, connection, room)
+            yield connection
 
 
 async def _ask(connection, room, message):

@@ -1,11 +1,16 @@
 import { memo, useDeferredValue } from "react";
-import { Markdown } from "../components/Markdown";
+import { Markdown, MOST_CHARACTERS } from "../components/Markdown";
 import styles from "./TurnPreview.module.css";
 
+const END_SHOWN = 5_000;
 const FENCE = /^ {0,3}(`{3,}|~{3,})/;
 
 export function StreamingText({ text }: { text: string }) {
-  return <Blocks text={useDeferredValue(text)} />; // Parsing gives way to typing.
+  const shown = useDeferredValue(text); // Parsing gives way to typing.
+  // Laying all of a huge answer out again for each delta would take ever longer. It shows whole when it is done.
+  if (shown.length > MOST_CHARACTERS)
+    return <p className={styles.end}>…{shown.slice(-END_SHOWN).toWellFormed()}</p>;
+  return <Blocks text={shown} />;
 }
 
 /** Only the last block still grows, so only that is parsed again. */

@@ -12,7 +12,7 @@ import { Fallible } from "./Fallible";
 import styles from "./Markdown.module.css";
 
 /** Parsing more would freeze the page. */
-const MOST_CHARACTERS = 50_000;
+export const MOST_CHARACTERS = 50_000;
 const LINKABLE = /^(https?:\/\/|mailto:)/i;
 const PLUGINS = [remarkGfm, remarkBreaks, remarkCjkFriendly];
 const COMPONENTS: Components = { a: Link, img: ImageLink, pre: CodeBlock, table: Table, input: Checkbox };
