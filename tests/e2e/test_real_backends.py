@@ -68,6 +68,14 @@ def feishu(gateway):
         yield simulator
 
 
+@pytest.fixture(scope="module")
+def server(gateway, team_model):
+    """An OpenCode that outlives the gateway, as the agent `direct`."""
+    with OpenCodeServer(team_model) as server:
+        gateway.add_agent("direct", **server.agent_settings)
+        yield server
+
+
 @pytest.fixture
 def project(gateway, agent):
     """That agent's workspace, as a repository with uncommitted work."""
@@ -276,28 +284,25 @@ def test_a_question_is_answered_by_the_next_message(gateway, room, model):
     assert "only on Friday" in gateway.outcome(request)["answer"]
 
 
-def test_an_approval_that_is_answered_at_the_backend_is_closed(gateway, room, model):
-    with OpenCodeServer(model) as server:
-        gateway.add_agent("direct", **server.agent_settings)
-        request = gateway.say("@direct [[bash git push; sleep 3]]", room)
-        question_in(gateway, room)
-        with gateway.socket(room) as socket:
-            [asked] = server.get("/permission")
-            url, login = f"{server.url}/permission/{asked['id']}/reply", ("opencode", server.password)
-            httpx.post(url, json={"reply": "once"}, auth=login, trust_env=False).raise_for_status()
-            socket.until("question", action="cancelled")
-            assert socket.data("log", role="agent") == []
-        assert gateway.outcome(request)["state"] == "completed"
+def test_an_approval_that_is_answered_at_the_backend_is_closed(gateway, room, model, server):
+    request = gateway.say("@direct [[bash git push; sleep 3]]", room)
+    question_in(gateway, room)
+    with gateway.socket(room) as socket:
+        [asked] = server.get("/permission")
+        url, login = f"{server.url}/permission/{asked['id']}/reply", ("opencode", server.password)
+        httpx.post(url, json={"reply": "once"}, auth=login, trust_env=False).raise_for_status()
+        socket.until("question", action="cancelled")
+        assert socket.data("log", role="agent") == []
+    assert gateway.outcome(request)["state"] == "completed"
 
-        # This server runs `echo` unasked. What a person does during a turn with no tool is not the agent's.
-        [listing] = gateway.outcome(gateway.say("@direct [[bash echo 1 > unasked]]", room))["changes"]
-        request = gateway.say("@direct [[hold]]", room)
-        model.wait_until_held()
-        fill(server.workspace, {"by hand": ""})
-        time.sleep(0.5)
-        model.release()
-        assert (listing["files"][0]["path"], gateway.outcome(request)["changes"]) == ("unasked", [])
-        gateway.api("DELETE", "/api/agents/direct")
+    # This server runs `echo` unasked. What a person does during a turn with no tool is not the agent's.
+    [listing] = gateway.outcome(gateway.say("@direct [[bash echo 1 > unasked]]", room))["changes"]
+    request = gateway.say("@direct [[hold]]", room)
+    model.wait_until_held()
+    fill(server.workspace, {"by hand": ""})
+    time.sleep(0.5)
+    model.release()
+    assert (listing["files"][0]["path"], gateway.outcome(request)["changes"]) == ("unasked", [])
 
 
 def test_unanswered_work_is_parked_and_a_late_approval_runs_it_once(gateway, room, model):
@@ -403,27 +408,24 @@ def test_the_console_answers_questions_and_leaves_rooms_sessions_alone(gateway, 
     assert gateway.http.get("/api/agents/lead/sessions").status_code == 422
 
 
-def test_an_approval_outlives_a_killed_gateway_unless_its_backend_died_too(gateway, model):
-    with OpenCodeServer(model) as server:
-        git(fill(server.workspace, {"app.py": "committed"}), "init", "-q")
-        git(server.workspace, "add", "app.py")
-        git(server.workspace, "commit", "-qm", "start")
-        before = picture(fill(server.workspace, {"app.py": "uncommitted"}))
-        gateway.add_agent("direct", **server.agent_settings)
-        rooms = {name: gateway.new_room() for name in ("direct", "editor")}
-        requests = {name: gateway.say(f"@{name} {RESET}", room) for name, room in rooms.items()}
-        asked = {name: question_in(gateway, room)["request_id"] for name, room in rooms.items()}
-        model.script = lambda body: Reply("went on")
-        gateway.kill()
-        gateway.start()
+def test_an_approval_outlives_a_killed_gateway_unless_its_backend_died_too(gateway, model, server):
+    git(fill(server.workspace, {"app.py": "committed"}), "init", "-q")
+    git(server.workspace, "add", "app.py")
+    git(server.workspace, "commit", "-qm", "start")
+    before = picture(fill(server.workspace, {"app.py": "uncommitted"}))
+    rooms = {name: gateway.new_room() for name in ("direct", "editor")}
+    requests = {name: gateway.say(f"@{name} {RESET}", room) for name, room in rooms.items()}
+    asked = {name: question_in(gateway, room)["request_id"] for name, room in rooms.items()}
+    model.script = lambda body: Reply("went on")
+    gateway.kill()
+    gateway.start()
 
-        gateway.api("POST", "/api/question", request_id=asked["direct"], answer="approve")
-        assert [gateway.outcome(request)["answer"] for request in requests.values()] == ["went on"] * 2
-        assert (server.workspace / "runs.txt").read_text() == "ran\n"
-        gateway.ask("/undo", rooms["direct"])
-        assert picture(server.workspace) == before
-        assert trail_of(gateway, rooms["editor"]) == [("review", "asked"), ("approval", "interrupted")]
-        gateway.api("DELETE", "/api/agents/direct")
+    gateway.api("POST", "/api/question", request_id=asked["direct"], answer="approve")
+    assert [gateway.outcome(request)["answer"] for request in requests.values()] == ["went on"] * 2
+    assert (server.workspace / "runs.txt").read_text() == "ran\n"
+    gateway.ask("/undo", rooms["direct"])
+    assert picture(server.workspace) == before
+    assert trail_of(gateway, rooms["editor"]) == [("review", "asked"), ("approval", "interrupted")]
     gateway.wait_for("agents", "coder", "online")
 
 
