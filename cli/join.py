@@ -45,7 +45,7 @@ def join(
         return
     api = Api(host=host, port=port) if web else None
     membership = Membership(folder, _checked(name), reserved=reserved, api=api)
-    membership.run(file.expanduser().resolve() if file else folder.join_file, node_address, node_port)
+    membership.run(file.expanduser().resolve() if file else folder.joined_file, node_address, node_port)
 
 
 def _checked(name: str | None) -> str:

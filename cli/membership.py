@@ -44,9 +44,9 @@ class Membership:
             self._record(ready=False)
             on_stop_signals(lambda: leave(self._offspring, 0))
             say("Whoever has the join file, or a machine of the cluster, can run any code on this one.")
-            if file != self._home.join_file:
-                self._joining.write(self._home.join_file)
-                say(f"It is now kept in {self._home.join_file}. Delete {file}, where agents could read it.")
+            if file != self._home.joined_file:
+                self._joining.write(self._home.joined_file)
+                say(f"It is now kept in {self._home.joined_file}. Delete {file}, where agents could read it.")
             while True:
                 try:
                     self._stay(address, first_port)

@@ -51,10 +51,10 @@ async def _call_scans_of_head(method: str, *arguments: object) -> Any:
 
 class WebReplica:
     async def __init__(self, home: Home, api: Api, dashboard_url: str | None) -> None:  # type: ignore[misc]
+        # The head's port names the cookie, which must be the same on every replica.
+        self._web = web = Web(LedgerClient(RemoteLedger()), api.port, _call_actor, dashboard_url)
         if joined := this_node():
             home, api = Home(Path(joined["home"])), Api(**joined["api"])
-        self._web = web = Web(LedgerClient(RemoteLedger()), api.port, _call_actor, dashboard_url)
-        if joined:
             web.scans = ScansOfHead(_call_scans_of_head)
         self._listener = Listener(web, listen_on(api))
         self._process = Process("web", home)

@@ -3,6 +3,7 @@
 import ctypes
 import os
 import subprocess
+import sys
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
@@ -10,6 +11,7 @@ import psutil
 
 from tests.gateway import eventually, is_running
 
+CAN_MAKE_HOSTS = sys.platform == "linux" and os.geteuid() == 0
 SWITCH = "10.77.0.1"  # Where the test and its simulators are.
 
 _NEW_NETWORK = 0x40000000

@@ -116,8 +116,8 @@ def prepare_environment(home: Home, seat: Seat | None) -> None:
         seat and not seat.joining.keys
     ):  # Somebody else's cluster, whose token and certificates are the user's.
         file = Path(os.environ.pop("RAY_AUTH_TOKEN_PATH", "") or Path.home() / ".ray/auth_token")
-        if token := os.environ.get("RAY_AUTH_TOKEN") or (file.is_file() and file.read_text().strip()):
-            _write_token(home, token)
+        token = os.environ.get("RAY_AUTH_TOKEN") or (file.is_file() and file.read_text().strip())
+        _write_token(home, token or secrets.token_hex(32))  # A cluster that has none ignores it.
     else:
         for name in [name for name in os.environ if name.startswith("RAY_")]:
             del os.environ[name]  # They were meant for some other cluster.
@@ -128,8 +128,12 @@ def prepare_environment(home: Home, seat: Seat | None) -> None:
 
         os.environ.update(_HEALTH_CHECKS | issue(keys, seat.address, home.ray))
         _write_token(home, keys.token)
-    elif not home.ray_token.exists():
+    was_shared = home.ray / "token-was-shared"
+    if seat:
+        was_shared.touch()
+    elif was_shared.exists() or not home.ray_token.exists():
         _write_token(home, secrets.token_hex(32))
+        was_shared.unlink(missing_ok=True)
     os.environ.update(_ENVIRONMENT, PYTHONUSERBASE=site.getuserbase(), HOME=str(home.ray))
     os.environ[GATEWAY_VARIABLE] = seat.joining.gateway if seat else OWN_RAY
     # Finding this file in its home, Ray takes the cluster's kind for known and asks no cloud about it.

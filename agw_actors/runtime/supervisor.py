@@ -8,7 +8,7 @@ from typing import Any
 
 import ray
 from msgspec.structs import replace
-from ray.exceptions import ActorDiedError, RayError
+from ray.exceptions import ActorAlreadyExistsError, ActorDiedError, RayError
 
 from agw_actors.actors.agent.actor import AgentActor
 from agw_actors.actors.calls import gateway_name
@@ -100,7 +100,10 @@ class Supervisor:
 
         def start_the_missing() -> None:
             for topic in places.keys() - self._placed.keys():
-                self._start(topic, places[topic], settings.get(topic, ""))
+                try:
+                    self._start(topic, places[topic], settings.get(topic, ""))
+                except ActorAlreadyExistsError:  # Ray has yet to free its predecessor's name.
+                    asyncio.get_running_loop().call_later(_LOOK_SECONDS, self._due.set)
 
         start_the_missing()
         misplaced = [

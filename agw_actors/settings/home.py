@@ -73,8 +73,13 @@ class Home:
 
     @property
     def join_file(self) -> Path:
-        """The cluster's address and keys, on its head and on each machine that has joined."""
+        """The address and keys of this gateway's cluster."""
         return self.path / "join.json"
+
+    @property
+    def joined_file(self) -> Path:
+        """The join file of another gateway, whose node this machine is."""
+        return self.path / "joined.json"
 
     @property
     def run(self) -> Path:

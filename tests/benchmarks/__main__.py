@@ -8,6 +8,7 @@ from tests.benchmarks.report import print_report
 from tests.benchmarks.sections import (
     analytics,
     backends,
+    cluster,
     commands,
     crowd,
     feishu,
@@ -47,6 +48,7 @@ SECTIONS = {
     "analytics": analytics.measure,
     "footprint": footprint.measure,
     "recovery": recovery.measure,
+    "cluster": cluster.measure,
     "guardian": guardian.measure,
     "snapshots": snapshots.measure,
     "soak": soak.measure,

@@ -6,18 +6,28 @@ import socket
 import ssl
 from contextlib import suppress
 
+import httpx
 import psutil
 import pytest
 
 from agw_actors.runtime.certificates import new_keys
 from agw_actors.settings.join_file import JoinFile
-from tests.cluster.conftest import OWNER, WEB_PORT, gateway_on, nodes_of
-from tests.gateway import Client, eventually, run_agw
+from tests.cluster.three_hosts import OWNER, WEB_PORT, gateway_on, nodes_of, three_hosts
+from tests.gateway import PASSWORD, Client, eventually, run_agw
+from tests.hosts import CAN_MAKE_HOSTS
 
 pytestmark = pytest.mark.timeout(600)
 
 HEAD = ["ledger", "board", "web"]
 CHAT = "oc_team"
+
+
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory):
+    if not CAN_MAKE_HOSTS:
+        pytest.skip("Hosts are made of namespaces, which needs Linux and root, as `.ci/run` does.")
+    with three_hosts(tmp_path_factory.mktemp("hosts") / "disk") as cluster:
+        yield cluster
 
 
 def web_of_studio(cluster):
@@ -62,8 +72,13 @@ def test_files_approvals_and_undo_cross_nodes_that_share_no_disk(cluster):
     assert not studio.file("project/filed.txt").exists()
 
 
-def test_a_scan_that_one_replica_began_is_seen_by_the_other(cluster):
+def test_a_login_and_a_scan_hold_on_both_replicas(cluster):
     web = web_of_studio(cluster)
+    login = httpx.post(f"{web.url}/api/login", json={"password": PASSWORD}, trust_env=False, timeout=90)
+    cookie = {"Cookie": login.headers["Set-Cookie"].partition(";")[0]}
+    assert httpx.get(
+        f"{cluster.gateway.url}/api/rooms", headers=cookie, trust_env=False, timeout=90
+    ).is_success
     web.api("POST", "/api/channels/scan", name="new", type="feishu", domain=cluster.feishu.url)
     url = eventually(lambda: cluster.gateway.api("GET", "/api/channels/new/scan")["url"], 120)
     cluster.feishu.scan(url, OWNER, error="access_denied")

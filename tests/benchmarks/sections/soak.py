@@ -23,9 +23,7 @@ def measure(stage: Stage) -> list[Figure]:
             memory.append(system.family.megabytes())
             logs.append(sum(path.stat().st_size for path in scratch.glob("session_2*/logs/**/*")) / 1e6)
             p99.append(quantiles(first_tokens, n=100)[-1])
-            stage.say(
-                f"  {len(first_tokens):,} turns, {memory[-1]:,.0f} MB, logs {logs[-1]:.1f} MB, p99 {p99[-1]:.1f} ms"
-            )
+            stage.say(f"  {memory[-1]:,.0f} MB, logs {logs[-1]:.1f} MB, p99 {p99[-1]:.1f} ms")
 
         talk_steadily(
             system,

@@ -49,7 +49,7 @@ def desk(tmp_path):
 def test_the_tables_end_up_with_just_what_was_committed(steps):
     database = Database.open(None)
     table, committed = LiveTable(database, "receipts", Receipt), set()
-    database.run("BEGIN")
+    database.begin()
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(journal, "_MOST_ENTRIES", 3)
         for action, key, value in [*steps, ("crash", "", None)]:
@@ -60,11 +60,12 @@ def test_the_tables_end_up_with_just_what_was_committed(steps):
             elif action == "read":
                 assert set(table.select("")) == set(table)
             elif action == "commit":
-                database.journal.write()
-                database.connection.execute("COMMIT; BEGIN")
+                database.commit()
+                database.begin()
                 committed = set(table)
             else:
-                database.connection.execute("ROLLBACK; BEGIN")
+                database.run("ROLLBACK")
+                database.begin()
                 database.journal.replay()
                 table = LiveTable(database, "receipts", Receipt)
                 assert set(table.select("")) == committed

@@ -1,13 +1,10 @@
 """A gateway on three hosts: `head`, `studio` with an agent's files and a web replica, and `spare`."""
 
-import os
 import subprocess
 import sys
 from contextlib import contextmanager
 from pathlib import Path
 from types import SimpleNamespace
-
-import pytest
 
 from tests.gateway import AGW, Gateway, environment_for, eventually, run_agw
 from tests.hosts import SWITCH, network
@@ -55,7 +52,7 @@ def nodes_of(gateway):
 
 
 @contextmanager
-def _cluster(folder):
+def three_hosts(folder):
     with (
         network(folder, head="64m", studio="64m", spare="64m") as (head, studio, spare),
         ScriptedModel(host=SWITCH) as model,
@@ -86,11 +83,3 @@ def _cluster(folder):
             gateway.wait_for("agents", agent["name"], "online")
         gateway.wait_for("channels", "feishu", "connected")
         yield SimpleNamespace(head=head, gateway=gateway, model=model, feishu=feishu, **nodes)
-
-
-@pytest.fixture(scope="module")
-def cluster(tmp_path_factory):
-    if sys.platform != "linux" or os.geteuid():
-        pytest.skip("Hosts are made of namespaces, which needs Linux and root, as `.ci/run` does.")
-    with _cluster(tmp_path_factory.mktemp("hosts") / "disk") as cluster:
-        yield cluster
