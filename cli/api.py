@@ -15,6 +15,7 @@ from agw_actors.settings.home import Home
 from agw_actors.settings.origin import as_origin
 from agw_actors.settings.running import Running, running_gateway
 from agw_actors.settings.secrets import SecretsFile
+from cli.exit_codes import NoGateway
 
 _START_SECONDS = 90
 _REPLY_SECONDS = 60
@@ -99,7 +100,7 @@ def running_api(path: Path) -> Api:
     home = Home.at(path)
     if running := ready_gateway(home):
         return _over_http(running.url, _token_of(home))
-    raise Unavailable(f"AGW is not running on {home.path}. `agw up` starts it.")
+    raise NoGateway(f"AGW is not running on {home.path}. `agw up` starts it.")
 
 
 def remote_api(url: str, token: str | None) -> Api:
@@ -118,7 +119,7 @@ def ready_gateway(home: Home) -> Running | None:
     deadline = time.monotonic() + _START_SECONDS
     while (running := running_gateway(home)) and not running.ready:
         if time.monotonic() > deadline:
-            raise Unavailable(f"AGW (process {running.pid}) has not finished starting.")
+            raise NoGateway(f"AGW (process {running.pid}) has not finished starting.")
         time.sleep(0.1)
     return running
 
@@ -138,6 +139,6 @@ def _over_http(url: str, token: str, seconds: float = _REPLY_SECONDS) -> Api:
                 response = connection.getresponse()
                 return response.status, response.read()
         except (OSError, HTTPException) as error:
-            raise Unavailable(f"The gateway at {url} does not answer: {error}") from None
+            raise NoGateway(f"The gateway at {url} does not answer: {error}") from None
 
     return Api(send, token, url)

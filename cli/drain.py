@@ -12,6 +12,7 @@ from agw_actors.domain.errors import Unavailable
 from agw_actors.settings.home import Home
 from agw_actors.settings.running import running_gateway
 from cli.api import Api, running_api
+from cli.exit_codes import Exit
 from cli.output import plain
 
 _LOOK_SECONDS = 0.25
@@ -31,7 +32,7 @@ def wait_until_drained(home: Home) -> None:
         with suppress(Unavailable):  # It then lapses by itself.
             api("DELETE", "drain")
         print("\nAGW goes on as before.")
-        raise typer.Exit(130) from None
+        raise typer.Exit(Exit.INTERRUPTED) from None
     if left["unsent"]:
         print(f"Messages that could not be sent yet, and will be after the next start: {left['unsent']}.")
     if left["queued"]:

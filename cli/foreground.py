@@ -13,6 +13,8 @@ import typer
 
 from agw_actors.settings.home import Home
 from agw_actors.settings.running import running_on
+from cli.exit_codes import Exit
+from cli.main import AGW
 from cli.output import plain
 
 if TYPE_CHECKING:
@@ -53,7 +55,7 @@ def detach(home: Home) -> None:
     log = home.logs / "up.log"
     with log.open("w") as output, log.open() as written:
         process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "cli.main", *arguments],
+            [*AGW, *arguments],
             stdin=subprocess.DEVNULL,
             stdout=output,
             stderr=output,
@@ -68,4 +70,4 @@ def detach(home: Home) -> None:
             print(written.read(), end="", flush=True)
         print(written.read(), end="")
     if not ready:
-        raise typer.Exit(1)
+        raise typer.Exit(Exit.FAILED)

@@ -21,6 +21,8 @@ from agw_actors.settings.secrets import SecretsFile
 from agw_actors.store.database import Database
 from agw_actors.usecases.team import add_demo_team
 from agw_actors.usecases.views import Overview
+from cli.bulletin import Bulletin
+from cli.exit_codes import Exit
 from cli.foreground import LOCK_SECONDS, leave, on_stop_signals, say, stop_signals
 
 
@@ -48,7 +50,7 @@ class Launch:
         self._seat: Seat | None = None
         self._environment = dict(os.environ)
         self._began = time.monotonic()
-        self._said: dict[str, str] = {}
+        self._bulletin = Bulletin()
 
     def prepare_only(self) -> None:
         with exclusive_use(self._home, LOCK_SECONDS):
@@ -58,20 +60,20 @@ class Launch:
         with exclusive_use(self._home, LOCK_SECONDS):
             config = self._prepare()
             Running(os.getpid(), url_of(config.api)).record(self._home)
-            on_stop_signals(lambda: leave(self._offspring, 0))
+            on_stop_signals(lambda: leave(self._offspring, Exit.DONE))
             try:
                 say("Starting Ray...")
                 dashboard_url = start_ray(
                     self._home, self._offspring.begin(), self._seat, dashboard=config.dashboard
                 )
-                on_stop_signals(lambda: leave(self._offspring, 0))  # Ray has put its own handlers in.
+                on_stop_signals(lambda: leave(self._offspring, Exit.DONE))  # Ray has put its own handlers in.
                 self._offspring.record()
                 asyncio.new_event_loop().run_until_complete(self._serve(config, dashboard_url))
             except Refused as refusal:
                 print(f"Error: {refusal}", file=sys.stderr)
             except Exception:
                 traceback.print_exc()
-            leave(self._offspring, 1)
+            leave(self._offspring, Exit.FAILED)
 
     def _prepare(self) -> Config:
         """All that can be refused is refused here, before the seconds that Ray takes."""
@@ -117,7 +119,7 @@ class Launch:
 
         def stop() -> None:
             if asked_to_stop.is_set():
-                leave(self._offspring, 130)
+                leave(self._offspring, Exit.INTERRUPTED)
             asked_to_stop.set()
 
         for number in stop_signals():
@@ -134,7 +136,7 @@ class Launch:
         for task in (supervising, serving):
             if task.done():
                 task.result()
-        leave(self._offspring, 0)
+        leave(self._offspring, Exit.DONE)
 
     def _announce(self, config: Config, dashboard_url: str | None) -> None:
         self._offspring.record()
@@ -146,25 +148,5 @@ class Launch:
             say(f"Ray's dashboard is at {dashboard_url}; its token is in {self._home.ray_token}.")
 
     def _report(self, team: Overview) -> None:
-        """Tells the operator each change of state, and how to pair a channel that has no owner."""
-        lines = {}
-        for node in team.nodes[1:]:
-            lines[f"Node {node.name}"] = f"Node {node.name} ({node.address}): {node.state}"
-        for noun, views in (("Agent", team.agents), ("Channel", team.channels)):
-            for view in views:
-                if view.status.detail != "starting":
-                    label = f"{noun} {view.settings.name}"
-                    lines[label] = f"{label}: {view.status.state}" + f" ({view.status.detail})" * bool(
-                        view.status.detail
-                    )
-        for channel in team.channels:
-            if channel.settings.enabled and not channel.settings.owners:
-                name, code = channel.settings.name, channel.pairing.code
-                lines[code] = f"To become the owner of {name}, send its bot: /pair {code}"
-        if not team.agents:
-            lines["none"] = "There are no agents yet. `agw agent add` adds one."
-        for key, line in lines.items():
-            if self._said.get(key) != line:
-                say(line)
-        self._said = lines
+        self._bulletin.update(team)
         self._offspring.record()

@@ -20,6 +20,7 @@ from agw_actors.settings.home import Home
 from agw_actors.settings.join_file import JoinFile
 from agw_actors.settings.machine import NODE_VARIABLE
 from agw_actors.settings.running import Running, exclusive_use
+from cli.exit_codes import Exit
 from cli.foreground import LOCK_SECONDS, leave, on_stop_signals, say
 
 _RETRY_SECONDS = 1
@@ -42,7 +43,7 @@ class Membership:
             self._offspring.end()
             self._check(address, first_port)
             self._record(ready=False)
-            on_stop_signals(lambda: leave(self._offspring, 0))
+            on_stop_signals(lambda: leave(self._offspring, Exit.DONE))
             say("Whoever has the join file, or a machine of the cluster, can run any code on this one.")
             if file != self._home.joined_file:
                 self._joining.write(self._home.joined_file)
@@ -54,7 +55,7 @@ class Membership:
                     self._tell(f"{passing} Trying again.")
                 except Refused as refusal:
                     print(f"Error: {refusal}", file=sys.stderr)
-                    leave(self._offspring, 1)
+                    leave(self._offspring, Exit.FAILED)
                 self._offspring.end()  # The agents' programs too: their work may go on elsewhere.
                 time.sleep(_RETRY_SECONDS)
 

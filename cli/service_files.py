@@ -10,11 +10,11 @@ from hashlib import sha256
 from pathlib import Path
 
 from agw_actors.settings.home import Home
+from cli.main import AGW
 from cli.options import DEFAULT_HOME
 
 Command = tuple[str, ...]
 
-_AGW = (sys.executable, "-P", "-m", "cli.main")
 _UNIT = """\
 [Unit]
 Description=AGW (Agent Gateway)
@@ -86,7 +86,7 @@ def launchd_agent(name: str, home: Home, search_path: str) -> Service:
     domain = f"gui/{os.getuid()}"
     job = {
         "Label": name,
-        "ProgramArguments": [*_AGW, "up", "--home", str(home.path)],
+        "ProgramArguments": [*AGW, "up", "--home", str(home.path)],
         "EnvironmentVariables": {"PATH": search_path, "PYTHONUNBUFFERED": "1"},
         "RunAtLoad": True,
         "KeepAlive": {"SuccessfulExit": False},  # So `agw down` is obeyed.
@@ -107,7 +107,7 @@ def launchd_agent(name: str, home: Home, search_path: str) -> Service:
 
 
 def _command_line(*arguments: str) -> str:
-    return " ".join(_quoted(word).replace("$", "$$") for word in (*_AGW, *arguments))
+    return " ".join(_quoted(word).replace("$", "$$") for word in (*AGW, *arguments))
 
 
 def _quoted(word: str) -> str:

@@ -16,8 +16,8 @@ from tests.gateway import Gateway, eventually, is_running, run_agw
 from tests.ports import free_port
 
 
-def assert_one_line(result, words):
-    assert result.returncode == 1
+def assert_one_line(result, words, code=1):
+    assert result.returncode == code
     assert re.fullmatch(f"Error: .*{words}.*\n", result.stdout + result.stderr)
 
 
@@ -47,7 +47,7 @@ def test_a_second_up_on_one_home(gateway):
     ("name", "content", "words"),
     [
         ("config.json", '{"api": ', "config.json is not valid JSON"),
-        ("config.json", '{"api": {"port": 0}}', "config.json: api.port"),
+        ("config.json", '{"api": {"port": 0}}', "config.json, line 1: api.port"),
         ("ledger.duckdb", "rubbish", "ledger cannot be opened"),
     ],
 )
@@ -58,7 +58,7 @@ def test_a_broken_home(tmp_path, name, content, words):
 
 @pytest.mark.parametrize("command", ["status", "chat hello"])
 def test_commands_that_need_the_gateway_say_so(tmp_path, command):
-    assert_one_line(run_agw(tmp_path, *command.split()), "not running.*agw up")
+    assert_one_line(run_agw(tmp_path, *command.split()), "not running.*agw up", code=4)
 
 
 def test_the_team_can_be_edited_while_the_gateway_is_stopped(tmp_path):

@@ -61,5 +61,6 @@ def test_it_waits_through_a_spent_budget(site, job):
 )
 def test_each_mistake_is_named(job, environment, arguments, words):
     result = job(*arguments, "hello", **environment)
-    assert (result.returncode, result.stdout, result.stderr.count("\n")) == (1, "", 1)
+    code = 4 if words == "does not answer" else 1
+    assert (result.returncode, result.stdout, result.stderr.count("\n")) == (code, "", 1)
     assert words in result.stderr

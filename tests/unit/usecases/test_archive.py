@@ -21,7 +21,7 @@ from agw_actors.store.database import Database, migrations
 from agw_actors.store.exports import export_ledger, export_views
 from agw_actors.store.files import get_file, put_file
 from agw_actors.usecases.admission import pairing_code
-from cli.archive import View
+from cli.exports import View
 from serve_app.schemas import MessageOut
 from tests.desk import Desk
 

@@ -15,7 +15,7 @@ from typer.testing import CliRunner
 
 from agw_actors.domain.errors import Refused
 from agw_actors.settings.speech_models import MODELS, SpeechModel
-from cli.voice import app
+from cli.commands.voice import app
 from tests.gateway import AGW, eventually
 
 NAME = MODELS["en"].name
@@ -69,7 +69,7 @@ def download(home, mirror, monkeypatch):
     monkeypatch.setitem(MODELS, "en", SpeechModel(NAME, len(ARCHIVE), hashlib.sha256(ARCHIVE).hexdigest()))
 
     def run(path):
-        arguments = ["voice", "download", "en", "--url", mirror + path, "--home", str(home)]
+        arguments = ["en", "--url", mirror + path, "--home", str(home)]
         return CliRunner().invoke(app, arguments, catch_exceptions=False)
 
     return run

@@ -9,8 +9,9 @@ from typer.testing import CliRunner
 from agw_actors.domain.errors import Refused
 from agw_actors.settings.home import Home
 from agw_actors.settings.speech_models import MODELS
-from cli import launch, up
+from cli import launch
 from cli.api import open_api
+from cli.commands import up
 from tests.gateway import run_agw
 from tests.speech import MODEL
 

@@ -9,14 +9,14 @@ import typer
 from agw_actors.domain.errors import Refused
 from agw_actors.settings.lines import place_in
 from cli.api import open_api
-from cli.options import DEFAULT_HOME, HomeOption
+from cli.options import DEFAULT_HOME, HomeOption, examples
 
 app = typer.Typer()
 
 _ABOUT = re.compile(r"In (agent|channel) (\S+): (?:(\w+)[.:])?")  # The entry, and its setting.
 
 
-@app.command(epilog="Example: agw apply configs/team.yaml")
+@app.command(epilog=examples("agw apply configs/team.yaml"))
 def apply(
     file: Annotated[Path, typer.Argument(exists=True, dir_okay=False, help="A team file, in YAML or JSON.")],
     home: HomeOption = DEFAULT_HOME,

@@ -15,14 +15,13 @@ from agw_actors.guardian.errors import GuardianError
 from agw_actors.guardian.install import Host, install_hook, install_server
 from agw_actors.guardian.places import Places
 from agw_actors.guardian.tools import Guardian
-from cli.options import JsonOption
+from cli.exit_codes import Exit
+from cli.options import JsonOption, examples
 from cli.output import plain, print_json, print_table
 
-app = typer.Typer()
-commands = typer.Typer(
-    no_args_is_help=True, help="Review what an agent will do, save files and restore them."
+app = typer.Typer(
+    name="guardian", no_args_is_help=True, help="Review what an agent will do, save files and restore them."
 )
-app.add_typer(commands, name="guardian")
 
 WorkspaceOption = Annotated[
     Path | None,
@@ -39,7 +38,7 @@ def _refusals() -> Iterator[None]:
         raise Refused(plain(str(error))) from None
 
 
-@commands.command()
+@app.command(epilog=examples("agw guardian mcp --workspace ~/project"))
 @_refusals()
 def mcp(workspace: WorkspaceOption = None) -> None:
     """Serve Guardian's tools to an agent, over MCP on standard input and output."""
@@ -48,7 +47,7 @@ def mcp(workspace: WorkspaceOption = None) -> None:
     build_server(Guardian.here(workspace)).run()
 
 
-@commands.command()
+@app.command(epilog=examples("agw guardian hook < call.json"))
 def hook() -> None:
     """Review one tool call of Claude Code or Codex, as their PreToolUse hook."""
     from agw_actors.guardian.hook import main
@@ -56,7 +55,7 @@ def hook() -> None:
     main()
 
 
-@commands.command(epilog="Example: agw guardian review 'git reset --hard'")
+@app.command(epilog=examples("agw guardian review 'git reset --hard'"))
 @_refusals()
 def review(
     action: Annotated[
@@ -78,10 +77,10 @@ def review(
         lines = [*result["reasons"], *(f"-> {step}" for step in result["recommendedNextSteps"])]
         print(plain("\n  ".join([f"{result['risk']} risk", *lines])))
     if not result["allowed"]:
-        raise typer.Exit(1)
+        raise typer.Exit(Exit.FAILED)
 
 
-@commands.command()
+@app.command(epilog=examples("agw guardian inspect", "agw guardian inspect --all --json"))
 @_refusals()
 def inspect(
     root: Annotated[list[str] | None, typer.Option(help="Another project. May be repeated.")] = None,
@@ -114,7 +113,7 @@ def _near_home(text: str) -> str:
     return "~/" + text.removeprefix(home) if text.startswith(home) else text
 
 
-@commands.command()
+@app.command(epilog=examples("agw guardian restore", "agw guardian restore --file src/app.py"))
 @_refusals()
 def restore(
     id_: Annotated[
@@ -142,7 +141,7 @@ def restore(
     else:
         _print_restored(result.get("restoreResults", [result | {"filePath": file}]), result.get("undoId"))
     if not result["success"]:
-        raise typer.Exit(1)
+        raise typer.Exit(Exit.FAILED)
 
 
 def _print_restored(files: list[dict[str, Any]], undo: str | None) -> None:
@@ -165,7 +164,7 @@ def _print_history(sessions: list[dict[str, Any]]) -> None:
     print_table(rows)
 
 
-@commands.command(epilog="Example: agw guardian install claude-code --hook")
+@app.command(epilog=examples("agw guardian install opencode", "agw guardian install claude-code --hook"))
 @_refusals()
 def install(
     host: Annotated[Host, typer.Argument(help="The agent program.")],
@@ -185,7 +184,7 @@ def install(
         print("Codex skips a new hook until you trust it: type /hooks there.")
 
 
-@commands.command()
+@app.command(epilog=examples("agw guardian demo"))
 @_refusals()
 def demo() -> None:
     """Watch a review, a checkpoint and a restore, in a temporary folder."""

@@ -4,10 +4,14 @@ from typing import Annotated
 
 import typer
 
+from cli.options import examples
+
 app = typer.Typer()
 
 
-@app.command(epilog="Then: agw agent add echo --type mock --endpoint http://127.0.0.1:9901")
+@app.command(
+    epilog=examples("agw mock --port 9901", "agw agent add echo --type mock --endpoint http://127.0.0.1:9901")
+)
 def mock(
     port: Annotated[int, typer.Option(min=1, max=65_535)] = 9901,
     host: str = "127.0.0.1",

@@ -11,17 +11,15 @@ from agw_actors.domain.errors import Refused
 from agw_actors.settings.home import Home
 from agw_actors.settings.running import running_gateway
 from cli.api import ready_gateway
-from cli.options import DEFAULT_HOME, HomeOption
+from cli.options import DEFAULT_HOME, HomeOption, examples
 from cli.service_files import service_for
 
-app = typer.Typer()
-service = typer.Typer(no_args_is_help=True, help="Keep AGW running, with systemd or launchd.")
-app.add_typer(service, name="service")
+app = typer.Typer(name="service", no_args_is_help=True, help="Keep AGW running, with systemd or launchd.")
 
 _START_SECONDS = 30
 
 
-@service.command(epilog="Example: agw service install")
+@app.command(epilog=examples("agw service install", "agw service install --print"))
 def install(
     only_print: Annotated[bool, typer.Option("--print", help="Print the file, and change nothing.")] = False,
     home: HomeOption = DEFAULT_HOME,
@@ -58,7 +56,7 @@ def install(
     print(f"AGW runs at {running.url}.")
 
 
-@service.command(epilog="Example: agw service uninstall")
+@app.command(epilog=examples("agw service uninstall"))
 def uninstall(home: HomeOption = DEFAULT_HOME) -> None:
     """Stop the service and remove it. The home stays."""
     unit = service_for(Home.at(home), os.environ["PATH"])

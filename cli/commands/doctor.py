@@ -9,7 +9,8 @@ from agw_actors.domain.errors import Refused
 from agw_actors.domain.nodes import HEAD
 from agw_actors.domain.outbox import is_quota_low
 from cli.api import Api, open_api
-from cli.options import DEFAULT_HOME, HomeOption, JsonOption
+from cli.exit_codes import Exit
+from cli.options import DEFAULT_HOME, HomeOption, JsonOption, examples
 from cli.output import print_json, print_table
 
 app = typer.Typer()
@@ -28,7 +29,7 @@ class Finding(NamedTuple):
     note: str | None = None
 
 
-@app.command()
+@app.command(epilog=examples("agw doctor", "agw doctor --json"))
 def doctor(as_json: JsonOption = False, home: HomeOption = DEFAULT_HOME) -> None:
     """Test each agent and channel, and name what is wrong. It calls no model."""
     with open_api(home) as api:
@@ -43,7 +44,7 @@ def doctor(as_json: JsonOption = False, home: HomeOption = DEFAULT_HOME) -> None
             ]
         )
     if any(finding.problem for finding in findings):
-        raise typer.Exit(1)
+        raise typer.Exit(Exit.FAILED)
 
 
 def _examine(api: Api) -> Iterator[Finding]:

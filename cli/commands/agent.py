@@ -5,13 +5,12 @@ from typing import Annotated
 import typer
 
 from cli.api import open_api
-from cli.options import DEFAULT_HOME, HomeOption, JsonOption, given
-from cli.output import plain, print_agents, print_json
+from cli.options import DEFAULT_HOME, HomeOption, JsonOption, examples, fields_given
+from cli.output import plain, print_json
 from cli.programs import choose_program
+from cli.team_tables import print_agents
 
-app = typer.Typer()
-agent = typer.Typer(no_args_is_help=True, help="Add, list, change and remove agents.")
-app.add_typer(agent, name="agent")
+app = typer.Typer(name="agent", no_args_is_help=True, help="Add, list, change and remove agents.")
 
 
 Name = Annotated[str, typer.Argument(help="What people write after the @.")]
@@ -20,7 +19,7 @@ Name = Annotated[str, typer.Argument(help="What people write after the @.")]
 def configure(
     context: typer.Context,
     name: Annotated[str | None, typer.Argument(help="What people write after the @.")] = None,
-    type_: Annotated[
+    type: Annotated[
         str | None, typer.Option("--type", help="opencode, nanobot, hermes, openclaw, acp, openai or mock.")
     ] = None,
     endpoint: Annotated[
@@ -48,19 +47,21 @@ def configure(
     ] = None,
     description: Annotated[str | None, typer.Option(help="What the other agents are told about it.")] = None,
     instructions: Annotated[str | None, typer.Option(help="Its standing instructions.")] = None,
-    alias: Annotated[list[str] | None, typer.Option(help="Another name. May be repeated.")] = None,
+    aliases: Annotated[
+        list[str] | None, typer.Option("--alias", help="Another name. May be repeated.")
+    ] = None,
     max_parallel: Annotated[int | None, typer.Option(help="How many rooms it serves at once.")] = None,
     policy: Annotated[
         str | None, typer.Option(help="For its requests for permission: guarded, ask, read_only or trusted.")
     ] = None,
-    only_chat: Annotated[
-        list[str] | None, typer.Option(help="Serve only this chat. May be repeated.")
+    only_chats: Annotated[
+        list[str] | None, typer.Option("--only-chat", help="Serve only this chat. May be repeated.")
     ] = None,
-    only_person: Annotated[
-        list[str] | None, typer.Option(help="Serve only this person. May be repeated.")
+    only_people: Annotated[
+        list[str] | None, typer.Option("--only-person", help="Serve only this person. May be repeated.")
     ] = None,
-    open_chat: Annotated[
-        list[str] | None, typer.Option(help="Let this chat's members use its tools.")
+    open_chats: Annotated[
+        list[str] | None, typer.Option("--open-chat", help="Let this chat's members use its tools.")
     ] = None,
     input_price: Annotated[
         float | None, typer.Option(help="Dollars for a million input tokens, if the backend reports no cost.")
@@ -68,40 +69,15 @@ def configure(
     output_price: Annotated[float | None, typer.Option(help="The same for output tokens.")] = None,
     day_tokens: Annotated[int | None, typer.Option(help="Its cap on tokens a day. 0 is none.")] = None,
     day_cost: Annotated[float | None, typer.Option(help="Its cap on dollars a day. 0 is none.")] = None,
-    master: Annotated[bool | None, typer.Option("--master/--no-master", help="It answers the rest.")] = None,
-    enabled: Annotated[bool | None, typer.Option("--enable/--disable")] = None,
+    is_master: Annotated[
+        bool | None,
+        typer.Option("--master/--no-master", help="It plans tasks, and answers what names nobody."),
+    ] = None,
+    enabled: Annotated[bool | None, typer.Option("--enable/--disable", help="Whether it gets turns.")] = None,
     home: HomeOption = DEFAULT_HOME,
 ) -> None:
-    fields = given(
-        name=name,
-        type=type_,
-        endpoint=endpoint,
-        model=model,
-        api_key=api_key,
-        user_name=user_name,
-        password=password,
-        workspace=workspace,
-        isolation=isolation,
-        command=command,
-        node=node,
-        session_field=session_field,
-        session_header=session_header,
-        description=description,
-        instructions=instructions,
-        aliases=alias,
-        max_parallel=max_parallel,
-        policy=policy,
-        only_chats=only_chat,
-        only_people=only_person,
-        open_chats=open_chat,
-        input_price=input_price,
-        output_price=output_price,
-        day_tokens=day_tokens,
-        day_cost=day_cost,
-        is_master=master,
-        enabled=enabled,
-    )
-    if context.info_name == "add" and type_ is None:
+    fields = fields_given(context)
+    if context.info_name == "add" and type is None:
         fields = {**choose_program(name), **fields}
     if "name" not in fields:
         raise typer.BadParameter("give the agent's name", param_hint="NAME")
@@ -117,17 +93,23 @@ def configure(
         print(f"It is saved, but its test failed: {plain(problem)}")
 
 
-agent.command(
+app.command(
     "add",
     help="Add an agent, and test it. Without --type, the programs on PATH are offered.",
-    epilog="Example: agw agent add coder --type opencode --endpoint http://127.0.0.1:4096 --master",
+    epilog=examples(
+        "agw agent add",
+        "agw agent add coder --type opencode --workspace ~/project --master",
+        "agw agent add nano --type nanobot --endpoint ws://localhost:8765 --api-key KEY",
+    ),
 )(configure)
-agent.command("set", help="Change just the settings given.", epilog="Example: agw agent set coder --disable")(
-    configure
-)
+app.command(
+    "set",
+    help="Change just the settings given, and test it.",
+    epilog=examples("agw agent set coder --master --alias dev", "agw agent set coder --disable"),
+)(configure)
 
 
-@agent.command("list")
+@app.command("list", epilog=examples("agw agent list"))
 def list_(as_json: JsonOption = False, home: HomeOption = DEFAULT_HOME) -> None:
     """List the agents and their state."""
     with open_api(home) as api:
@@ -138,7 +120,7 @@ def list_(as_json: JsonOption = False, home: HomeOption = DEFAULT_HOME) -> None:
         print_agents(agents, running=api.url is not None)
 
 
-@agent.command()
+@app.command(epilog=examples("agw agent remove coder"))
 def remove(name: Name, home: HomeOption = DEFAULT_HOME) -> None:
     """Remove an agent, and stop its work. What it said stays in the transcripts."""
     with open_api(home) as api:

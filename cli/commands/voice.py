@@ -8,14 +8,12 @@ from agw_actors.domain.language import Language
 from agw_actors.settings.home import Home
 from agw_actors.settings.speech_models import MODELS, is_model
 from cli.api import open_api
-from cli.options import DEFAULT_HOME, HomeOption
+from cli.options import DEFAULT_HOME, HomeOption, examples
 
-app = typer.Typer()
-voice = typer.Typer(no_args_is_help=True, help="Set up speech.")
-app.add_typer(voice, name="voice")
+app = typer.Typer(name="voice", no_args_is_help=True, help="Set up speech.")
 
 
-@voice.command(epilog="Example: agw voice download en")
+@app.command(epilog=examples("agw voice download", "agw voice download en"))
 def download(
     language: Annotated[Language, typer.Argument(help="Chinese or English.")] = "zh",
     url: Annotated[str | None, typer.Option(help="A mirror's address for the same zip file.")] = None,

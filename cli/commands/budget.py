@@ -7,15 +7,13 @@ import typer
 from agw_actors.domain.budgets import amount_text, read_amount
 from agw_actors.domain.errors import Conflict, NotFound
 from cli.api import open_api
-from cli.options import DEFAULT_HOME, HomeOption, JsonOption
+from cli.options import DEFAULT_HOME, HomeOption, JsonOption, examples
 from cli.output import print_json, print_table
 
-app = typer.Typer()
-budget = typer.Typer(no_args_is_help=True, help="Show the budgets, and raise a cap.")
-app.add_typer(budget, name="budget")
+app = typer.Typer(name="budget", no_args_is_help=True, help="Show the budgets, and raise a cap.")
 
 
-@budget.command("list")
+@app.command("list", epilog=examples("agw budget list"))
 def list_(as_json: JsonOption = False, home: HomeOption = DEFAULT_HOME) -> None:
     """Show today's budgets, and those of the work that is open."""
     with open_api(home) as api:
@@ -23,7 +21,7 @@ def list_(as_json: JsonOption = False, home: HomeOption = DEFAULT_HOME) -> None:
     print_json(budgets) if as_json else _print_budgets(budgets)
 
 
-@budget.command("raise", epilog="Example: agw budget raise day '$20'")
+@app.command("raise", epilog=examples("agw budget raise day '$20'", "agw budget raise coder 500k"))
 def raise_(
     whose: Annotated[str, typer.Argument(help="day, an agent's or a task's name, or a request's id.")],
     amount: Annotated[

@@ -6,15 +6,15 @@ from typing import Annotated
 import typer
 
 from cli.api import id_of_named, open_api
-from cli.options import DEFAULT_HOME, HomeOption, JsonOption
+from cli.options import DEFAULT_HOME, HomeOption, JsonOption, examples
 from cli.output import print_json, print_table
 
-app = typer.Typer()
-token = typer.Typer(no_args_is_help=True, help="Create, list and revoke API tokens for scripts and CI.")
-app.add_typer(token, name="token")
+app = typer.Typer(
+    name="token", no_args_is_help=True, help="Create, list and revoke API tokens for scripts and CI."
+)
 
 
-@token.command(epilog="Example: agw token create ci --room releases")
+@app.command(epilog=examples("agw token create ci --room releases"))
 def create(
     name: Annotated[str, typer.Argument(help="Its messages carry this name.")],
     room: Annotated[
@@ -35,7 +35,7 @@ def create(
         print(f"It is not shown again. `agw token revoke {name}` ends it.", file=sys.stderr)
 
 
-@token.command("list")
+@app.command("list", epilog=examples("agw token list"))
 def list_(as_json: JsonOption = False, home: HomeOption = DEFAULT_HOME) -> None:
     """List the tokens."""
     with open_api(home) as api:
@@ -53,7 +53,7 @@ def list_(as_json: JsonOption = False, home: HomeOption = DEFAULT_HOME) -> None:
         print("No tokens. `agw token create NAME` makes one.")
 
 
-@token.command(epilog="Example: agw token revoke ci")
+@app.command(epilog=examples("agw token revoke ci"))
 def revoke(name: str, home: HomeOption = DEFAULT_HOME) -> None:
     """End a token at once."""
     with open_api(home) as api:

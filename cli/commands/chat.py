@@ -8,17 +8,22 @@ from typing import Annotated
 import typer
 
 from cli.api import Api, id_of_named, remote_api, running_api
-from cli.options import DEFAULT_HOME, HomeOption, JsonOption
+from cli.exit_codes import Exit
+from cli.options import DEFAULT_HOME, HomeOption, JsonOption, examples
 from cli.talk import Talk
 
 app = typer.Typer()
 
-_EXIT_CODES = {"completed": 0, "running": 3}
+_EXIT_CODES = {"completed": Exit.DONE, "running": Exit.STILL_AT_WORK}
 
 
 @app.command(
-    epilog='Examples: agw chat --file error.png "@coder what is wrong here?"; '
-    'agw chat --url https://agw.example.com --wait --json "@reviewer check the release"'
+    epilog=examples(
+        "agw chat",
+        'agw chat --file error.png "@coder what is wrong here?"',
+        'agw chat --room "Release notes" /board',
+        'agw chat --url https://agw.example.com --wait --json "@coder check it"',
+    )
 )
 def chat(
     text: Annotated[
@@ -52,7 +57,7 @@ def chat(
     state = talk.ask(" ".join(text) if text else sys.stdin.read())
     if talk.room_id != room_id:
         print(f"To go on there: agw chat --room {talk.room_id}")
-    raise typer.Exit(_EXIT_CODES.get(state, 1))
+    raise typer.Exit(_EXIT_CODES.get(state, Exit.FAILED))
 
 
 def _room_id(api: Api, wanted: str | None) -> str:

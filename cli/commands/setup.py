@@ -1,7 +1,6 @@
 """`agw setup`."""
 
 import subprocess
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -13,8 +12,9 @@ from agw_actors.domain.errors import Refused
 from agw_actors.settings.home import Home
 from agw_actors.settings.running import running_gateway
 from cli.api import open_api, running_api
-from cli.channel import add_channel
-from cli.options import DEFAULT_HOME, HomeOption
+from cli.connecting import add_channel
+from cli.main import AGW
+from cli.options import DEFAULT_HOME, HomeOption, examples
 from cli.output import plain
 from cli.programs import ask_settings
 from cli.talk import Talk
@@ -24,7 +24,7 @@ app = typer.Typer()
 _ANSWER_SECONDS = 120
 
 
-@app.command(epilog="Example: agw setup")
+@app.command(epilog=examples("agw setup"))
 def setup(home: HomeOption = DEFAULT_HOME) -> None:
     """Find agents, choose the master, connect Feishu, and get a first answer. It is safe to run again."""
     print("1/4 Agents")
@@ -113,6 +113,6 @@ def _connect_feishu(home: Path) -> None:
 
 
 def _start(home: Path) -> None:
-    up = [sys.executable, "-P", "-m", "cli.main", "up", "--detach", "--home", str(home)]
+    up = [*AGW, "up", "--detach", "--home", str(home)]
     if not running_gateway(Home.at(home)) and (code := subprocess.call(up)):
         raise typer.Exit(code)

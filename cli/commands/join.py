@@ -10,14 +10,14 @@ import typer
 from agw_actors.domain.errors import Invalid
 from agw_actors.domain.nodes import FIRST_PORT, HEAD, NODE_NAME, NODE_NAME_RULE
 from agw_actors.settings.home import Home
+from cli.commands.up import NodeAddressOption, NodePortOption
 from cli.foreground import detach
-from cli.options import DEFAULT_HOME, HomeOption
-from cli.up import NodeAddressOption, NodePortOption
+from cli.options import DEFAULT_HOME, HomeOption, examples
 
 app = typer.Typer()
 
 
-@app.command(epilog="Example: agw join join.json --name studio")
+@app.command(epilog=examples("agw join join.json --name studio --detach"))
 def join(
     file: Annotated[
         Path | None, typer.Argument(help="From `agw up --head`. Without it, the one of last time.")

@@ -10,7 +10,7 @@ from agw_actors.domain.nodes import FIRST_PORT, PORTS
 from agw_actors.settings.home import Home
 from agw_actors.settings.speech_models import is_model, not_a_model
 from cli.foreground import detach
-from cli.options import DEFAULT_HOME, HomeOption, given
+from cli.options import DEFAULT_HOME, HomeOption, examples, given
 
 app = typer.Typer()
 
@@ -28,7 +28,7 @@ NodePortOption = Annotated[
 ]
 
 
-@app.command(epilog="Example: agw up --demo --port 9950")
+@app.command(epilog=examples("agw up --demo", "agw up --port 9950 --detach"))
 def up(
     host: Annotated[str | None, typer.Option(envvar="AGW_HOST", help="The address to listen on.")] = None,
     port: Annotated[int | None, typer.Option(envvar="AGW_PORT", help="The port to listen on.")] = None,

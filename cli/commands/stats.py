@@ -1,23 +1,23 @@
-"""`agw stats` and `agw timeline`."""
+"""`agw stats`."""
 
-from datetime import datetime
 from typing import Annotated, Any, Literal
 
 import typer
 
 from cli.api import open_api
-from cli.figures import cost_text, count_text, seconds_between, seconds_text
+from cli.figures import cost_text, count_text, seconds_text
 from cli.filters import RoomOption, SinceOption, UntilOption, ZoneOption, period, room_id
-from cli.options import DEFAULT_HOME, HomeOption, JsonOption
-from cli.output import print_json, print_table, shortened
+from cli.options import DEFAULT_HOME, HomeOption, JsonOption, examples
+from cli.output import print_json, print_table
 
 app = typer.Typer()
 
 _TIMES = ("queue_wait", "first_token", "duration")
-_BAR_WIDTH = 30
 
 
-@app.command(epilog="Example: agw stats --by day --since 7d")
+@app.command(
+    epilog=examples("agw stats", "agw stats --by day --since 7d", 'agw stats --task "Release notes"')
+)
 def stats(
     by: Annotated[
         Literal["agent", "person", "room", "task", "day"], typer.Option(help="The rows.")
@@ -50,26 +50,6 @@ def stats(
             print(f"Turns of unknown cost: {total['turns_without_cost']:,}. A + marks a sum that lacks some.")
 
 
-@app.command(epilog='Example: agw timeline "Release notes"')
-def timeline(
-    task: Annotated[str, typer.Argument(help="The task's name or id.")],
-    limit: Annotated[int, typer.Option("--limit", "-n", help="How many of its last requests.")] = 5,
-    as_json: JsonOption = False,
-    home: HomeOption = DEFAULT_HOME,
-) -> None:
-    """Show a task's turns in time. Solid bars are the critical path, which decided how long it took."""
-    with open_api(home) as api:
-        timelines = api("GET", "tasks", room_id(api, task), "timeline", limit=limit)
-    if as_json:
-        print_json(timelines)
-        return
-    for each in timelines:
-        print(f"Request {each['request_id']}, {seconds_text(each['seconds'])}: {shortened(each['excerpt'])}")
-        print_table([_span_row(span, each) for span in each["spans"]])
-        print()
-    print("Solid bars are the critical path." if timelines else "No turns yet.")
-
-
 def _figures_row(figures: dict[str, Any]) -> tuple[str, ...]:
     times = (figures[name] for name in _TIMES)
     is_partial = figures["cost"] is not None and figures["turns_without_cost"] > 0
@@ -83,18 +63,3 @@ def _figures_row(figures: dict[str, Any]) -> tuple[str, ...]:
         count_text(figures["output_tokens"]) + "+" * lacks_tokens,
         cost_text(figures["cost"]) + "+" * is_partial,
     )
-
-
-def _span_row(span: dict[str, Any], whole: dict[str, Any]) -> tuple[str, ...]:
-    began = min(datetime.fromisoformat(each["created_at"]) for each in whole["spans"])
-    start, end = (
-        int(
-            (datetime.fromisoformat(span[edge]) - began).total_seconds()
-            / (whole["seconds"] or 1)
-            * (_BAR_WIDTH - 1)
-        )
-        for edge in ("started_at", "ended_at")
-    )
-    bar = ("·" * start + ("█" if span["critical"] else "░") * (end - start + 1)).ljust(_BAR_WIDTH, "·")
-    what = f"#{span['card']} {shortened(span['brief'] or '', 40)}" if span["card"] else span["purpose"]
-    return span["agent"], bar, seconds_between(span["started_at"], span["ended_at"]), span["state"], what

@@ -6,17 +6,17 @@ import typer
 
 from agw_actors.domain.errors import Refused
 from cli.api import Api, id_of_named, open_api
-from cli.options import DEFAULT_HOME, HomeOption, JsonOption
+from cli.options import DEFAULT_HOME, HomeOption, JsonOption, examples
 from cli.output import print_json, print_table, shortened
 
-app = typer.Typer()
-task = typer.Typer(no_args_is_help=True, help="Add, list, change and remove tasks, and show their boards.")
-app.add_typer(task, name="task")
+app = typer.Typer(
+    name="task", no_args_is_help=True, help="Add, list, change and remove tasks, and show their boards."
+)
 
 Name = Annotated[str, typer.Argument(help="The task's name or id.")]
 
 
-@task.command(epilog='Example: agw task add "Release notes" --goal "Write the notes for 2.0"')
+@app.command(epilog=examples('agw task add "Release notes" --goal "Write the notes for 2.0"'))
 def add(
     name: Annotated[str, typer.Argument(help="The task's name.")],
     goal: Annotated[str, typer.Option(help="The master starts on it at once.")] = "",
@@ -37,7 +37,7 @@ def add(
             )
 
 
-@task.command("list")
+@app.command("list", epilog=examples("agw task list", "agw task list --deleted"))
 def list_(
     deleted: Annotated[bool, typer.Option("--deleted", help="List the deleted ones.")] = False,
     as_json: JsonOption = False,
@@ -52,7 +52,7 @@ def list_(
         _print_tasks(tasks)
 
 
-@task.command()
+@app.command(epilog=examples('agw task board "Release notes"'))
 def board(name: Name, as_json: JsonOption = False, home: HomeOption = DEFAULT_HOME) -> None:
     """Show a task's cards."""
     with open_api(home) as api:
@@ -65,7 +65,12 @@ def board(name: Name, as_json: JsonOption = False, home: HomeOption = DEFAULT_HO
         _print_cards(cards)
 
 
-@task.command(epilog='Example: agw task plan "Release notes" --revise "Leave the screenshots out"')
+@app.command(
+    epilog=examples(
+        'agw task plan "Release notes" --start',
+        'agw task plan "Release notes" --revise "Leave the screenshots out"',
+    )
+)
 def plan(
     name: Name,
     start: Annotated[bool, typer.Option("--start", help="Open its cards.")] = False,
@@ -92,7 +97,7 @@ def plan(
         print(told)
 
 
-@task.command("set", epilog='Example: agw task set "Release notes" --pause')
+@app.command("set", epilog=examples('agw task set "Release notes" --pause'))
 def set_(
     name: Name,
     new_name: Annotated[str | None, typer.Option("--name", help="Rename it.")] = None,
@@ -118,7 +123,7 @@ def set_(
         _print_tasks([task for task in api("GET", "tasks") if task["id"] == task_id])
 
 
-@task.command()
+@app.command(epilog=examples('agw task remove "Release notes"'))
 def remove(name: Name, home: HomeOption = DEFAULT_HOME) -> None:
     """Stop a task's work, and delete it."""
     with open_api(home) as api:
@@ -126,14 +131,14 @@ def remove(name: Name, home: HomeOption = DEFAULT_HOME) -> None:
     print(f"Removed {name}. `agw task restore` brings it back.")
 
 
-@task.command()
+@app.command(epilog=examples('agw task restore "Release notes"'))
 def restore(name: Name, home: HomeOption = DEFAULT_HOME) -> None:
     """Bring a deleted task back, with its transcript and its board."""
     with open_api(home) as api:
         _print_tasks([api("POST", "tasks", _id_of(api, name, deleted=True), "restore")])
 
 
-@task.command()
+@app.command(epilog=examples('agw task purge "Release notes"'))
 def purge(name: Name, home: HomeOption = DEFAULT_HOME) -> None:
     """Erase a deleted task for good, without waiting for it to expire."""
     with open_api(home) as api:

@@ -8,17 +8,15 @@ from agw_actors.settings.time_zone import zone_named
 from cli.api import Api, open_api
 from cli.figures import local_time, zone_of
 from cli.filters import RoomOption, ZoneOption, room_id
-from cli.options import DEFAULT_HOME, HomeOption, JsonOption, given
+from cli.options import DEFAULT_HOME, HomeOption, JsonOption, examples, given
 from cli.output import print_json, print_table, shortened
 
-app = typer.Typer()
-schedule = typer.Typer(no_args_is_help=True, help="Post messages later, once or regularly.")
-app.add_typer(schedule, name="schedule")
+app = typer.Typer(name="schedule", no_args_is_help=True, help="Post messages later, once or regularly.")
 
 Id = Annotated[int, typer.Argument(help="The schedule's number.")]
 
 
-@schedule.command(epilog='Example: agw schedule add "weekdays 9:30" "@writer sum up yesterday"')
+@app.command(epilog=examples('agw schedule add "weekdays 9:30" "@writer sum up yesterday"'))
 def add(
     when: Annotated[str, typer.Argument(help="Such as 'in 30m', 'every monday 9:00' or a cron rule.")],
     text: Annotated[str, typer.Argument(help="The message.")],
@@ -34,7 +32,7 @@ def add(
         print_json(added) if as_json else _print_schedules(api, [added])
 
 
-@schedule.command("list")
+@app.command("list", epilog=examples("agw schedule list"))
 def list_(as_json: JsonOption = False, home: HomeOption = DEFAULT_HOME) -> None:
     """List the schedules."""
     with open_api(home) as api:
@@ -42,7 +40,7 @@ def list_(as_json: JsonOption = False, home: HomeOption = DEFAULT_HOME) -> None:
         print_json(schedules) if as_json else _print_schedules(api, schedules)
 
 
-@schedule.command("set", epilog="Example: agw schedule set 3 --pause")
+@app.command("set", epilog=examples("agw schedule set 3 --pause", 'agw schedule set 3 --when "daily 8:00"'))
 def set_(
     number: Id,
     when: Annotated[str | None, typer.Option(help="Its new time.")] = None,
@@ -57,7 +55,7 @@ def set_(
         _print_schedules(api, [api("PUT", "schedules", number, body=body)])
 
 
-@schedule.command()
+@app.command(epilog=examples("agw schedule runs 3"))
 def runs(number: Id, as_json: JsonOption = False, home: HomeOption = DEFAULT_HOME) -> None:
     """Show when it ran, and whether the answers were delivered."""
     with open_api(home) as api:
@@ -73,7 +71,7 @@ def runs(number: Id, as_json: JsonOption = False, home: HomeOption = DEFAULT_HOM
     print_json(found) if as_json else print_table([("DUE", "RAN", "DELIVERED", "MESSAGE", "OUTCOME"), *rows])
 
 
-@schedule.command()
+@app.command(epilog=examples("agw schedule remove 3"))
 def remove(number: Id, home: HomeOption = DEFAULT_HOME) -> None:
     """Remove a schedule."""
     with open_api(home) as api:
