@@ -29,9 +29,10 @@ def chat(
     text: Annotated[
         list[str] | None, typer.Argument(help="Without it: a conversation, or piped input.")
     ] = None,
-    room: Annotated[str | None, typer.Option(help="A room's id or name.", show_default="default")] = None,
+    room: Annotated[str | None, typer.Option(help="A task's or a chat's name or id.")] = None,
     files: Annotated[
-        list[Path] | None, typer.Option("--file", exists=True, dir_okay=False, help="May be repeated.")
+        list[Path] | None,
+        typer.Option("--file", exists=True, dir_okay=False, help="Attach it. May be repeated."),
     ] = None,
     url: Annotated[str | None, typer.Option(envvar="AGW_URL", help="A gateway on another machine.")] = None,
     token: Annotated[str | None, typer.Option(envvar="AGW_TOKEN", help="From `agw token create`.")] = None,
@@ -44,7 +45,7 @@ def chat(
     as_json: JsonOption = False,
     home: HomeOption = DEFAULT_HOME,
 ) -> None:
-    """Talk to the team from the terminal. Exits with 1 if the request failed, and 3 if it still runs."""
+    """Talk to the team from the terminal. Fails if the request did."""
     api = remote_api(url or str(running_api(home).url), token) if url or token else running_api(home)
     talk = Talk(api, as_json=as_json, is_patient=wait, seconds=timeout)
     talk.room_id = room_id = talk.patiently(lambda: _room_id(api, room))

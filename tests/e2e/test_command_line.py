@@ -5,8 +5,6 @@ import re
 import shutil
 import signal
 import socket
-import subprocess
-import sys
 from importlib.metadata import version
 
 import pytest
@@ -25,11 +23,12 @@ def test_version(tmp_path):
     assert run_agw(tmp_path, "--version").stdout == f"agw {version('agw')}\n"
 
 
-def test_quick_commands_import_no_ray():
-    code = (
-        "import sys, cli.gateway, cli.chat, cli.agent, cli.up; print({'ray', 'duckdb'} & sys.modules.keys())"
-    )
-    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+@pytest.mark.parametrize("command", ["--version", "status", "chat /help", "agent list"])
+def test_quick_commands_import_nothing_heavy(gateway, command):
+    result = gateway.agw(*command.split(), PYTHONPROFILEIMPORTTIME="1")
+    imported = set(re.findall(r"\| +(\w+)$", result.stderr, re.MULTILINE))
+    assert (result.returncode, "typer" in imported) == (0, True)
+    assert imported & {"ray", "duckdb", "pydantic", "httpx", "rich"} == set()
 
 
 def test_a_taken_port(tmp_path):
