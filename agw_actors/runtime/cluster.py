@@ -34,6 +34,11 @@ _ENVIRONMENT = {
     "RAY_ACCEL_ENV_VAR_OVERRIDE_ON_ZERO": "0",
     # Ray would kill AGW's actors when some other program fills the machine's memory.
     "RAY_memory_monitor_refresh_ms": "0",
+    # Together, a third of the cost of each call. The dashboard's view of actors needs neither.
+    "RAY_event_stats": "0",
+    "RAY_task_events_report_interval_ms": "0",
+    # At Ray's 15, every other program would go before the gateway, and before the backends that it starts.
+    "RAY_worker_niceness": "0",
     "RAY_DEFAULT_PYTHON_VERSION_MATCH_LEVEL": "minor",
     "RAY_ROTATION_MAX_BYTES": "10000000",
     "RAY_ROTATION_BACKUP_COUNT": "2",
@@ -112,9 +117,8 @@ def start_ray(home: Home, scratch: Path, seat: Seat | None, *, dashboard: bool) 
 
 def prepare_environment(home: Home, seat: Seat | None) -> None:
     """Of this process, from which Ray's inherit it."""
-    if (
-        seat and not seat.joining.keys
-    ):  # Somebody else's cluster, whose token and certificates are the user's.
+    if seat and not seat.joining.keys:
+        # Somebody else's cluster, whose token and certificates are the user's.
         file = Path(os.environ.pop("RAY_AUTH_TOKEN_PATH", "") or Path.home() / ".ray/auth_token")
         token = os.environ.get("RAY_AUTH_TOKEN") or (file.is_file() and file.read_text().strip())
         _write_token(home, token or secrets.token_hex(32))  # A cluster that has none ignores it.

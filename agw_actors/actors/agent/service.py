@@ -105,9 +105,8 @@ class AgentService:
         match event:
             case Missed():
                 await self._resume()
-            case AgentConfigured() if (
-                event.agent.node == self._link.agent.node
-            ):  # Or it is about to be retired.
+            # With another node, this actor is about to be retired.
+            case AgentConfigured() if event.agent.node == self._link.agent.node:
                 self._configure(event)
             case Assignment():
                 self._begin(event, maybe_sent=False)

@@ -15,7 +15,7 @@ from agw_actors.domain.errors import Unavailable
 from agw_actors.store.database import Database
 
 _ANALYSIS_SECONDS = 30  # No checkpoint runs while a query does.
-_NICENESS = 19  # The most. Ray's workers have 15.
+_NICENESS = 19  # The most.
 
 
 class Readers:
