@@ -154,9 +154,8 @@ class Supervisor:
 
     async def _retire(self, topic: str, *, moves: bool) -> None:
         placed, has_stopped = self._placed.pop(topic), False
-        if moves and topic.startswith(
-            "agent:"
-        ):  # Its turns are then not cancelled, but left to its successor.
+        if moves and topic.startswith("agent:"):
+            # Its turns are then not cancelled, but left to its successor.
             await self._ledger.insist(void_lease, topic)
         if placed.node in self._nodes:
             with suppress(RayError, TimeoutError):

@@ -4,7 +4,7 @@ import argparse
 import signal
 import sys
 
-from tests.benchmarks.report import print_report
+from tests.benchmarks.report import print_machine, print_section
 from tests.benchmarks.sections import (
     analytics,
     backends,
@@ -18,6 +18,7 @@ from tests.benchmarks.sections import (
     guardian,
     hand_off,
     history,
+    interfaces,
     long_answer,
     recovery,
     snapshots,
@@ -39,6 +40,7 @@ SECTIONS = {
     "full-home": full_home.measure,
     "crowd": crowd.measure,
     "long-answer": long_answer.measure,
+    "interfaces": interfaces.measure,
     "commands": commands.measure,
     "hand-off": hand_off.measure,
     "backends": backends.measure,
@@ -62,13 +64,14 @@ def main() -> None:
     for number in _STOP_SIGNALS:
         signal.signal(number, _stop)
 
+    print_machine()
     figures = []
     with open_stage() as stage:
         for position, name in enumerate(names, 1):
             stage.say(f"Section {position} of {len(names)}: {name}")
-            figures += SECTIONS[name](stage)
+            print_section(name, measured := SECTIONS[name](stage))
+            figures += measured
 
-    print_report(figures)
     if missed := [figure.label for figure in figures if figure.fails]:
         sys.exit(f"Missed what is required: {'; '.join(missed)}.")
 

@@ -14,17 +14,24 @@ from rich.table import Table
 from tests.benchmarks.figures import Bound, Column, Figure
 
 
-def print_report(figures: list[Figure]) -> None:
-    table = Table("Figure", box=box.MARKDOWN)
-    for column in get_args(Column):
-        table.add_column(column, justify="right")
-    table.add_column("Required")
-    table.add_column("Goal")
-    for figure in figures:
-        values = [_number(figure.values.get(column)) for column in get_args(Column)]
-        verdicts = [_verdict(bound, figure) for bound in (figure.required, figure.goal)]
-        table.add_row(figure.label, *values, *verdicts)
-    print(f"\n{_machine()}")
+def print_machine() -> None:
+    model = re.search(r"^model name\s*: (.+)", Path("/proc/cpuinfo").read_text(), re.MULTILINE)
+    print(
+        f"{model[1] if model else platform.machine()}, {len(psutil.Process().cpu_affinity())} cores, "
+        f"{psutil.virtual_memory().total / 1e9:.0f} GB; Linux, Python {platform.python_version()}, "
+        f"Ray {version('ray')}, AGW {version('agw')}"
+    )
+
+
+def print_section(name: str, figures: list[Figure]) -> None:
+    """Without the columns that it leaves empty."""
+    cells = {column: [_number(each.values.get(column)) for each in figures] for column in get_args(Column)}
+    cells["Required"] = [_verdict(figure.required, figure) for figure in figures]
+    cells["Goal"] = [_verdict(figure.goal, figure) for figure in figures]
+    filled = {heading: column for heading, column in cells.items() if any(column)}
+    table = Table(f"`{name}`", *filled, box=box.MARKDOWN)
+    for figure, *row in zip(figures, *filled.values(), strict=True):
+        table.add_row(figure.label, *row)
     Console(width=200).print(table)  # A wrapped row would not be Markdown.
 
 
@@ -40,12 +47,3 @@ def _verdict(bound: Bound | None, figure: Figure) -> str:
         return ""
     met = bound.holds_for(figure.values["AGW"])
     return f"{bound.wording}: " + ("[green]met[/]" if met else "[red]not met[/]")
-
-
-def _machine() -> str:
-    model = re.search(r"^model name\s*: (.+)", Path("/proc/cpuinfo").read_text(), re.MULTILINE)
-    return (
-        f"{model[1] if model else platform.machine()}, {len(psutil.Process().cpu_affinity())} cores, "
-        f"{psutil.virtual_memory().total / 1e9:.0f} GB; Linux, Python {platform.python_version()}, "
-        f"Ray {version('ray')}, AGW {version('agw')}"
-    )

@@ -30,13 +30,13 @@ LARGE_TEAM = Target(
     "First token, among 200 agents over among three", required=at_most(1.5), goal=at_most(1.25)
 )
 CROWD_SPREAD = Target("From the first of 500 sockets to the last, p50 (ms)", required=under(100))
-STEADY_MEMORY = Target("Steady load: memory, last over first", required=at_most(1.05))
-STEADY_LOGS = Target("Steady load: Ray's logs at the end (MB)", required=under(50))
-STEADY_LATENCY = Target("Steady load: p99, last over first", required=at_most(1.25))
+STEADY_MEMORY = Target("Memory, last over first", required=at_most(1.05))
+STEADY_LOGS = Target("Ray's logs at the end (MB)", required=under(50))
+STEADY_LATENCY = Target("First token p99, last over first", required=at_most(1.25))
 
 
 def full_home(label: str) -> Target:
-    return Target(f"Full home: {label}, over a small home", required=at_most(1.25))
+    return Target(f"{label}, full over small", required=at_most(1.25))
 
 
 def long_answer(way: str) -> Target:

@@ -54,6 +54,7 @@ def _visit(system: agw.Agw, number: int) -> dict[str, list[float]]:
 
 def _compared(label: str, unit: str, small: float, full: float) -> list[Figure]:
     return [
-        Figure(f"Full home: {label} ({unit})", {"Direct": small, "AGW": full}),
+        Figure(f"{label}, small home ({unit})", {"AGW": small}),
+        Figure(f"{label}, full home ({unit})", {"AGW": full}),
         targets.full_home(label).measured(full / small),
     ]

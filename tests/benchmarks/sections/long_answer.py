@@ -1,10 +1,13 @@
 """Whether an answer of 1 MB in 100,000 deltas costs more, for each byte, than one a tenth as long."""
 
 import time
+from statistics import median
+from uuid import uuid4
 
 from playwright.sync_api import expect, sync_playwright
 
 from tests.benchmarks import targets
+from tests.benchmarks.essays import ENDING, essay_model, to_console, to_socket
 from tests.benchmarks.figures import Figure
 from tests.benchmarks.stage import Stage
 from tests.benchmarks.systems import agw
@@ -12,37 +15,37 @@ from tests.browser.chromium import launch
 from tests.browser.tab import Tab
 from tests.gateway import Gateway, eventually
 from tests.simulators.feishu import FeishuSimulator
-from tests.simulators.model import Reply, ScriptedModel, newest_message
 
 _OWNER = "ou_owner"
-_PARAGRAPH = "Some **bold** words and `code`, in a sentence that goes on for a while. " * 2 + "And more.\n\n"
 _SIZES = (100_000, 1_000_000)
-_DELTA = 10
-_AT_ONCE = 1e-6  # Each delta is still a write of its own.
+_ROUNDS = 3
 
 
 def measure(stage: Stage) -> list[Figure]:
     with (
-        ScriptedModel(_reply, record=False) as model,
+        essay_model() as model,
         FeishuSimulator() as feishu,
         agw.start(stage) as system,
         sync_playwright() as playwright,
     ):
         gateway = system.gateway
         gateway.add_agent("author", "openai", endpoint=model.url)
+        gateway.add_agent("keeper", "openai", endpoint=model.url, session_field="user")
         gateway.add_feishu(feishu, owners=[_OWNER])
         tab = Tab(launch(playwright.chromium).new_page(base_url=gateway.url, locale="en-US"))
         tab.page.goto("/")
         tab.log_in()
         ways = {
-            "a socket": lambda size: _to_socket(gateway, size),
+            "a socket": lambda size: to_socket(gateway, size),
+            "the console's SSE": lambda size: to_console(gateway, size),
             "the browser": lambda size: _to_browser(gateway, tab, size),
             "Feishu": lambda size: _to_feishu(gateway, feishu, size),
         }
         figures = []
         for name, answer in ways.items():
             stage.say(f"  to {name}")
-            _, short, long = map(answer, (1_000, *_SIZES))
+            answer(1_000)
+            short, long = (median(map(answer, [size] * _ROUNDS)) for size in _SIZES)
             figures += [
                 Figure(f"An answer of 100 KB to {name} (s)", {"AGW": short}),
                 Figure(f"An answer of 1 MB to {name} (s)", {"AGW": long}),
@@ -51,29 +54,15 @@ def measure(stage: Stage) -> list[Figure]:
     return figures
 
 
-def _reply(body: dict) -> Reply:
-    size = int(newest_message(body).split()[-1])
-    text = (_PARAGRAPH * (size // len(_PARAGRAPH) + 1))[: size - 8] + " The end"
-    return Reply(text, chunks=size // _DELTA, pause=_AT_ONCE)
-
-
-def _to_socket(gateway: Gateway, size: int) -> float:
-    with gateway.socket(room := gateway.new_room()) as socket:
-        began = time.perf_counter()
-        gateway.say(f"@author {size}", room)
-        assert len(socket.until("log", sender="author")["data"]["content"]) == size
-        return time.perf_counter() - began
-
-
 def _to_browser(gateway: Gateway, tab: Tab, size: int) -> float:
-    room = gateway.api("POST", "/api/tasks", name=f"Answer of {size}")
+    room = gateway.api("POST", "/api/tasks", name=uuid4().hex)
     tab.open(f"/rooms/{room['id']}")
     expect(tab.title).to_have_text(room["name"])
     expect(tab.transcript).to_be_visible()
     began = time.perf_counter()
     gateway.say(f"@author {size}", room["id"])
     stored = "document.querySelector('article[aria-label=author][aria-busy=false]')"
-    tab.page.wait_for_function(f"() => {stored}?.textContent.endsWith('The end')", timeout=600_000)
+    tab.page.wait_for_function(f"() => {stored}?.textContent.endsWith('{ENDING}')", timeout=600_000)
     tab.page.evaluate("new Promise(resolve => requestAnimationFrame(() => setTimeout(resolve)))")
     seconds = time.perf_counter() - began
     tab.open("/rooms/default")
@@ -81,9 +70,9 @@ def _to_browser(gateway: Gateway, tab: Tab, size: int) -> float:
 
 
 def _to_feishu(gateway: Gateway, feishu: FeishuSimulator, size: int) -> float:
-    began = time.perf_counter()
-    message_id = feishu.say(f"oc_{size}", _OWNER, f"@author {size}")
+    chat, began = f"oc_{uuid4().hex}", time.perf_counter()
+    message_id = feishu.say(chat, _OWNER, f"@author {size}")
     eventually(lambda: feishu.acks(message_id))
     eventually(gateway.is_at_rest, 600)
-    assert feishu.answers(f"oc_{size}")
+    assert feishu.answers(chat)
     return time.perf_counter() - began

@@ -34,13 +34,10 @@ def measure(stage: Stage) -> list[Figure]:
         )
     minutes = [f"minute {(spell + 1) * _SPELL_SECONDS // 60}" for spell in range(_SPELLS)]
     return [
-        *(Figure(f"Steady load: memory at {minutes[at]} (MB)", {"AGW": memory[at]}) for at in (1, -1)),
+        *(Figure(f"Memory at {minutes[at]} (MB)", {"AGW": memory[at]}) for at in (1, -1)),
         targets.STEADY_MEMORY.measured(memory[-1] / memory[1]),
-        Figure(f"Steady load: Ray's logs at {minutes[1]} (MB)", {"AGW": logs[1]}),
+        Figure(f"Ray's logs at {minutes[1]} (MB)", {"AGW": logs[1]}),
         targets.STEADY_LOGS.measured(logs[-1]),
-        *(
-            Figure(f"Steady load: first token up to {minutes[at]}, p99 (ms)", {"AGW": p99[at]})
-            for at in (1, -1)
-        ),
+        *(Figure(f"First token up to {minutes[at]}, p99 (ms)", {"AGW": p99[at]}) for at in (1, -1)),
         targets.STEADY_LATENCY.measured(p99[-1] / p99[1]),
     ]
