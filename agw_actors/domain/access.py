@@ -20,6 +20,7 @@ class Asker(Struct, frozen=True):
     chat: Chat | None = None  # Where it was written. None is the web.
     asked_in: str | None = None  # The platform's id of the request, which answers reply to.
     member_of: Chat | None = None  # On the web: the chat whose rights they have there.
+    issued_at: float | None = None  # A token's. One that is made later under its name is another.
 
     @property
     def home(self) -> Chat | None:
@@ -29,6 +30,11 @@ class Asker(Struct, frozen=True):
     @property
     def is_token(self) -> bool:
         return self.home is None and is_token_id(self.person.id)
+
+    def is_same_person(self, other: "Asker") -> bool:
+        """An id means one person only within its channel."""
+        channels = {asker.home.channel if asker.home else None for asker in (self, other)}
+        return self.person.id == other.person.id and len(channels) == 1
 
 
 class Token(Struct, frozen=True, kw_only=True):
@@ -47,7 +53,7 @@ class Token(Struct, frozen=True, kw_only=True):
 
     @property
     def asker(self) -> Asker:
-        return Asker(Person(self.id, self.name))
+        return Asker(Person(self.id, self.name), issued_at=self.created_at)
 
 
 class Login(Struct, frozen=True, kw_only=True):

@@ -37,9 +37,17 @@ class Left(Struct, frozen=True):
     at: float
 
 
+class PeopleLeft(Struct, frozen=True):
+    """They left a group, or were removed from it."""
+
+    chat: Chat
+    person_ids: tuple[str, ...]
+    at: float
+
+
 class Renamed(Struct, frozen=True):
     chat: Chat
     name: str
 
 
-Happening = Click | Recall | Joined | Left | Renamed
+Happening = Click | Recall | Joined | Left | PeopleLeft | Renamed

@@ -75,11 +75,6 @@ class Inbound(Struct, frozen=True, kw_only=True):
         return isinstance(self.where, Chat) and not self.where.is_group
 
     @property
-    def size(self) -> int:
-        """In bytes."""
-        return len(self.text.encode("utf-8", "replace"))
-
-    @property
     def content(self) -> str:
         return "\n\n".join(filter(None, (self.citation, self.text)))
 

@@ -16,10 +16,10 @@ from agw_actors.domain.routing import route, with_implied_mention
 from agw_actors.store.receipts import Receipt
 from agw_actors.store.tables import Lease
 from agw_actors.usecases import commands, rooms
-from agw_actors.usecases.admission import admit, excess_of
+from agw_actors.usecases.admission import admit
 from agw_actors.usecases.leases import check_lease
 from agw_actors.usecases.names import learn_name, named
-from agw_actors.usecases.pace import take_allowance
+from agw_actors.usecases.pace import check_size, take_allowance
 from agw_actors.usecases.preparation import (
     Fetched,
     give_up_on,
@@ -50,7 +50,8 @@ def accept_message(
     if isinstance(where, Chat):
         message_id = _from_chat(tx, inbound, where, route_later)
     else:
-        message_id = _from_web(tx, inbound, Asker(inbound.sender, member_of=member_of), where)
+        asker = Asker(inbound.sender, member_of=member_of)
+        message_id = _from_web(tx, inbound, token.asker if (token := tx.token_of(asker)) else asker, where)
     return tx.store.receipts.add(Receipt(key, message_id, tx.now)).message_id
 
 
@@ -93,8 +94,7 @@ def _from_web(tx: Transaction, inbound: Inbound, asker: Asker, room_id: str) -> 
     room = tx.room_for(asker, room_id)
     if not (inbound.text or inbound.files):
         raise Invalid("The message is empty.")
-    if excess := excess_of(tx, inbound):
-        raise excess
+    check_size(tx, inbound.text)
     take_allowance(tx, asker)
     return take_message(tx, inbound, asker, here=room, current=room)
 
@@ -181,8 +181,7 @@ def _take_command(tx: Transaction, inbound: Inbound, room: Room, asker: Asker, i
     sent_ahead = files_sent_ahead(tx, room, asker) if heard and not inbound.is_scheduled else []
     files = tuple(dict.fromkeys((*inbound.files, *sent_ahead)))
     request = store_request(tx, room, asker, content, heard=heard, files=files)
-    quoted = rooms.find_message(tx, asker.chat.channel, inbound.quoted_id) if asker.chat else None
-    commands.run(tx, request, invocation, quoted)
+    commands.run(tx, request, invocation, inbound)
     return request.id
 
 

@@ -6,14 +6,14 @@ import secrets
 from agw_actors.domain import texts
 from agw_actors.domain.access import Asker
 from agw_actors.domain.commands import Invocation, parse_command
-from agw_actors.domain.errors import Refused, TooLarge
+from agw_actors.domain.errors import Refused
 from agw_actors.domain.messages import Chat, Inbound, storable
 from agw_actors.domain.outbox import platform_key
 from agw_actors.domain.routing import addresses_gateway
 from agw_actors.store.tables import PairingCode, Refusal
 from agw_actors.usecases import rooms
 from agw_actors.usecases.leases import announce_team
-from agw_actors.usecases.pace import use_allowance
+from agw_actors.usecases.pace import excess_of, use_allowance
 from agw_actors.usecases.transaction import Transaction
 from agw_actors.usecases.transcript import enqueue, new_post
 
@@ -42,11 +42,11 @@ def admit(tx: Transaction, inbound: Inbound, asker: Asker, chat: Chat, *, quotes
         reason, reply = "pairing", _pair(tx, asker, chat, invocation).refusal()
     elif tx.standing(asker) == "stranger":
         reason = "stranger"
-        if not excess_of(tx, inbound) and (
+        if not excess_of(tx, inbound.text) and (
             quotes_answer or invocation or addresses_gateway(inbound, tx.store.roster)
         ):
             reply = texts.STRANGER.refusal() if _is_first_in(tx, 86_400, asker, chat) else None
-    elif reply := excess_of(tx, inbound):
+    elif reply := excess_of(tx, inbound.text):
         reason = "too_large"
     elif too_fast := use_allowance(tx, asker):
         reason, reply = "too_fast", too_fast if _is_first_in(tx, 60, asker, chat) else None
@@ -58,14 +58,6 @@ def admit(tx: Transaction, inbound: Inbound, asker: Asker, chat: Chat, *, quotes
         language = rooms.language_at_the_door(tx, chat, inbound.text, invocation)
         enqueue(tx, new_post(chat, None, texts.worded(reply, language), asker, language))
     return False
-
-
-def excess_of(tx: Transaction, inbound: Inbound) -> Refused | None:
-    if (size := inbound.size) > tx.limits.message_bytes:
-        return texts.TOO_LARGE.refusal(TooLarge, size=size, limit=tx.limits.message_bytes)
-    if (count := sum(map(inbound.text.count, "@＠"))) > tx.limits.mentions:
-        return texts.TOO_MANY_MENTIONS.refusal(TooLarge, count=count, limit=tx.limits.mentions)
-    return None
 
 
 def _pair(tx: Transaction, asker: Asker, chat: Chat, invocation: Invocation) -> texts.Phrase:

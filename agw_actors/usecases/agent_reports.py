@@ -164,7 +164,7 @@ def finish_turn(tx: Transaction, claim: Claim, result: Result) -> None:
     charge(tx, turn, end.usage)
     cause = _why_failed(tx, request, result)
     if turn.goes_on:
-        mailboxes.requeue(tx, turn, goes_on=False)
+        mailboxes.requeue(tx, turn, goes_on=False, blocked_since=None)
     elif turn.state == "stopping":
         mailboxes.end_turn(tx, turn, "cancelled", **measures)
     elif cause is None:

@@ -37,8 +37,7 @@ def conclude_introduction(tx: Transaction, key: str) -> None:
     person = named(tx, errand.chat, errand.inbound.sender)
 
     def renamed(asker: Asker) -> Asker:
-        is_theirs = asker.person.id == person.id and asker.home and asker.home.channel == errand.chat.channel
-        return replace(asker, person=person) if is_theirs else asker
+        return replace(asker, person=person) if asker.is_same_person(Asker(person, errand.chat)) else asker
 
     for login in tx.store.logins:
         tx.store.logins.change(login, asker=renamed(login.asker))

@@ -1,6 +1,7 @@
 """Members' logins to the page: a link from `/web`, traded once for a browser's own secret."""
 
 import secrets
+from collections.abc import Callable
 
 from agw_actors.domain.access import Asker, Login
 from agw_actors.domain.errors import NotFound
@@ -34,17 +35,17 @@ def open_logins(tx: Transaction) -> list[Login]:
     return sorted(logins, key=lambda login: login.expires_at)
 
 
-def is_same_person(one: Asker, other: Asker) -> bool:
-    """An id means one person only within its channel."""
-    channels = {asker.home.channel if asker.home else None for asker in (one, other)}
-    return one.person.id == other.person.id and len(channels) == 1
-
-
-def end_logins_of(tx: Transaction, asker: Asker) -> None:
+def end_logins(tx: Transaction, whose: Callable[[Asker], bool]) -> None:
+    """Their unused links too."""
     for login in tx.store.logins:
-        if is_same_person(login.asker, asker):
+        if whose(login.asker):
             tx.store.logins.remove(login.id)
     announce_team(tx)
+
+
+def end_strangers_logins(tx: Transaction) -> None:
+    """For when rights are taken away. Giving them back must not revive a login. It announces the team."""
+    end_logins(tx, lambda asker: tx.standing(asker) == "stranger")
 
 
 def end_login(tx: Transaction, login_id: str) -> None:

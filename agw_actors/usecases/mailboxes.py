@@ -93,7 +93,7 @@ def hold_turns(tx: Transaction, name: str) -> None:
     told = {turn.room_id for turn in mailbox if turn.blocked_since is not None}
     for turn in mailbox:
         request = Request.behind(tx, turn)
-        patience = tx.limits.card_offline_seconds if turn.is_for_board else tx.limits.offline_seconds
+        patience = patience_of(tx, turn)
         if turn.blocked_since is None:
             tx.store.turns.change(turn, blocked_since=tx.now)
             if turn.room_id not in told:
@@ -103,6 +103,11 @@ def hold_turns(tx: Transaction, name: str) -> None:
             language = tx.language(request.room)
             waited = texts.duration(language, patience)
             fail_turn(tx, turn, texts.STAYED_DOWN(language, duration=waited, cause=cause))
+
+
+def patience_of(tx: Transaction, turn: Turn) -> float:
+    """How long it waits for a backend that is down."""
+    return tx.limits.card_offline_seconds if turn.is_for_board else tx.limits.offline_seconds
 
 
 def cancel_turns(tx: Transaction, turns: Iterable[Turn]) -> None:

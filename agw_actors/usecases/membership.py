@@ -1,23 +1,37 @@
-"""The bot joining a group, and leaving it."""
+"""Who is in a group: it is opened and closed, the bot joins and leaves it, and people leave it."""
 
 import uuid
 
 from agw_actors.domain import texts
-from agw_actors.domain.access import switched
+from agw_actors.domain.access import Asker, is_same_chat, switched
 from agw_actors.domain.buttons import allow_button
-from agw_actors.domain.happenings import Joined, Left
+from agw_actors.domain.happenings import Joined, Left, PeopleLeft
 from agw_actors.domain.messages import Chat, Post
 from agw_actors.domain.outbox import platform_key
-from agw_actors.domain.rooms import without_topic
+from agw_actors.domain.team import Agent
 from agw_actors.store.receipts import Receipt
 from agw_actors.usecases import mailboxes, rooms
 from agw_actors.usecases.leases import announce_team
+from agw_actors.usecases.logins import end_logins, end_strangers_logins
 from agw_actors.usecases.names import learn_name
 from agw_actors.usecases.preparation import cancel_waiting
 from agw_actors.usecases.question_states import close_set_aside
-from agw_actors.usecases.schedules import pause_schedules_of
+from agw_actors.usecases.schedules import pause_for_lost_access, pause_schedules_of
 from agw_actors.usecases.transaction import Transaction
-from agw_actors.usecases.transcript import enqueue
+from agw_actors.usecases.transcript import enqueue, new_post
+
+
+def open_chat(tx: Transaction, chat: Chat, *, opened: bool) -> None:
+    allowed = tx.store.channels.masked[chat.channel].allowed_chats
+    if (chat.chat_id in allowed) != opened:
+        tx.store.channels.amend(chat.channel, allowed_chats=switched(allowed, chat.chat_id, opened))
+        end_strangers_logins(tx)
+
+
+def open_agent(tx: Transaction, agent: Agent, chat: Chat, *, opened: bool) -> None:
+    if (chat.chat_id in agent.open_chats) != opened:
+        tx.store.agents.amend(agent.name, open_chats=switched(agent.open_chats, chat.chat_id, opened))
+        announce_team(tx)
 
 
 def accept_joining(tx: Transaction, joined: Joined) -> None:
@@ -46,25 +60,37 @@ def accept_leaving(tx: Transaction, left: Left) -> None:
     chat = left.chat
     if not _is_news(tx, chat, left.at):
         return
-    channel = tx.store.channels.masked[chat.channel]
-    if chat.chat_id in channel.allowed_chats:
-        tx.store.channels.amend(
-            chat.channel, allowed_chats=switched(channel.allowed_chats, chat.chat_id, on=False)
-        )
+    open_chat(tx, chat, opened=False)
     for agent in list(tx.store.roster.agents.values()):
-        if chat.chat_id in agent.open_chats:
-            tx.store.agents.amend(agent.name, open_chats=switched(agent.open_chats, chat.chat_id, on=False))
-    announce_team(tx)
+        open_agent(tx, agent, chat, opened=False)
     for follower in tx.store.followers:
-        if _is_within(follower.who.chat, chat):
+        if is_same_chat(follower.who.chat, chat):
             tx.store.followers.remove(follower.id)
     for preparing in tx.store.preparing:
-        if _is_within(preparing.chat, chat):
+        if is_same_chat(preparing.chat, chat):
             cancel_waiting(tx, preparing, tx.store.roster.agents)
-    pause_schedules_of(tx, lambda place: _is_within(place, chat))
-    own_rooms = {room.id for room in tx.store.rooms if _is_within(room.chat, chat)}
+    pause_schedules_of(tx, lambda place: is_same_chat(place, chat))
+    own_rooms = {room.id for room in tx.store.rooms if is_same_chat(room.chat, chat)}
     close_set_aside(tx, lambda question: question.room_id in own_rooms)
     mailboxes.cancel_turns(tx, [turn for turn in tx.store.turns if turn.room_id in own_rooms])
+
+
+def accept_people_leaving(tx: Transaction, left: PeopleLeft) -> None:
+    """They can no longer write there, by a login or a schedule either. What they have asked for goes on."""
+    chat = left.chat
+    key = f"left:{platform_key(chat.channel, chat.chat_id)}/{','.join(left.person_ids)}/{left.at}"
+    if chat.channel not in tx.store.channels.masked or not tx.store.receipts.is_first(key, tx.now):
+        return
+
+    def has_left(asker: Asker) -> bool:
+        return asker.person.id in left.person_ids and is_same_chat(asker.home, chat)
+
+    end_logins(tx, has_left)
+    for schedule in tx.store.schedules:
+        if schedule.state == "active" and has_left(schedule.creator):
+            notice = pause_for_lost_access(tx, schedule)
+            language = tx.language(tx.store.rooms[notice.room_id])
+            enqueue(tx, new_post(chat, None, notice.content, Asker(schedule.creator.person), language))
 
 
 def _is_news(tx: Transaction, chat: Chat, at: float) -> bool:
@@ -77,7 +103,3 @@ def _is_news(tx: Transaction, chat: Chat, at: float) -> bool:
     tx.store.receipts.remove(key)  # So that it goes to the end of the line for pruning.
     tx.store.receipts.add(Receipt(key, None, at))
     return True
-
-
-def _is_within(place: Chat | None, chat: Chat) -> bool:
-    return place is not None and without_topic(place) == chat

@@ -5,6 +5,7 @@ from agw_actors.domain.nodes import Node
 from agw_actors.domain.team import Status
 from agw_actors.usecases import mailboxes
 from agw_actors.usecases.leases import set_status
+from agw_actors.usecases.mailboxes import patience_of
 from agw_actors.usecases.transaction import Transaction
 
 
@@ -28,8 +29,7 @@ def report_stranded(tx: Transaction, causes: dict[str, str]) -> None:
 def _end_hopeless_turns(tx: Transaction, agent: str, cause: str) -> None:
     """Those that had begun. Only their actor could end them otherwise."""
     for turn in tx.store.turns.mailbox(agent):
-        patience = tx.limits.card_offline_seconds if turn.is_for_board else tx.limits.offline_seconds
-        if turn.state == "stopping":
+        if turn.is_cancelled:
             mailboxes.end_turn(tx, turn, "cancelled")
-        elif turn.state == "running" and tx.now - (turn.blocked_since or tx.now) >= patience:
+        elif turn.state != "queued" and tx.now - (turn.blocked_since or tx.now) >= patience_of(tx, turn):
             mailboxes.fail_turn(tx, turn, cause)

@@ -1,8 +1,8 @@
-"""How fast a member or a token may write, so that a script in a loop cannot fill the disk."""
+"""How much and how fast people and scripts may write, so that none can fill the disk."""
 
 from agw_actors.domain import texts
 from agw_actors.domain.access import Asker
-from agw_actors.domain.errors import Refused, TooFast
+from agw_actors.domain.errors import Refused, TooFast, TooLarge
 from agw_actors.usecases.transaction import Transaction
 
 
@@ -21,3 +21,16 @@ def use_allowance(tx: Transaction, asker: Asker, messages: int = 1) -> Refused |
 def take_allowance(tx: Transaction, asker: Asker, messages: int = 1) -> None:
     if refusal := use_allowance(tx, asker, messages):
         raise refusal
+
+
+def excess_of(tx: Transaction, text: str) -> Refused | None:
+    if (size := len(text.encode("utf-8", "replace"))) > tx.limits.message_bytes:
+        return texts.TOO_LARGE.refusal(TooLarge, size=size, limit=tx.limits.message_bytes)
+    if (count := sum(map(text.count, "@＠"))) > tx.limits.mentions:
+        return texts.TOO_MANY_MENTIONS.refusal(TooLarge, count=count, limit=tx.limits.mentions)
+    return None
+
+
+def check_size(tx: Transaction, text: str) -> None:
+    if excess := excess_of(tx, text):
+        raise excess

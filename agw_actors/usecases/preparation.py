@@ -24,6 +24,7 @@ from agw_actors.domain.messages import (
 )
 from agw_actors.domain.rooms import room_id_of
 from agw_actors.domain.routing import with_implied_mention
+from agw_actors.store.tables import Refusal
 from agw_actors.usecases import rooms
 from agw_actors.usecases.introductions import conclude_introduction
 from agw_actors.usecases.names import claim_look_up, learn_name
@@ -122,6 +123,12 @@ def give_up_on(tx: Transaction, ready: Preparing, asker: Asker) -> int:
 def cancel_waiting(tx: Transaction, preparing: Preparing, agents: Iterable[str]) -> None:
     inbound = replace(preparing.inbound, cancelled_for=(*preparing.inbound.cancelled_for, *agents))
     tx.store.preparing.change(preparing, inbound=inbound)
+
+
+def drop_waiting(tx: Transaction, preparing: Preparing, reason: str) -> None:
+    """It reaches no transcript, so the reason is recorded."""
+    tx.store.preparing.remove(preparing.id)
+    tx.store.refusals.add(Refusal(preparing.id, preparing.chat, preparing.inbound.sender.id, reason, tx.now))
 
 
 def waiting_in(tx: Transaction, chat: Chat) -> list[Preparing]:

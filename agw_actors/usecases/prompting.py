@@ -174,7 +174,8 @@ def _board_for_master(tx: Transaction, turn: Turn) -> str:
 
 def _with_bystanders_marked(tx: Transaction, turn: Turn, messages: list[Message]) -> list[Message]:
     """A request that was refused must not pass for open work when the agent later reads the room."""
-    chat = tx.store.rooms[turn.room_id].chat or turn.asker.home
+    room = tx.store.rooms[turn.room_id]
+    chat = room.chat or turn.asker.home or tx.place_of(room)
     people = {message.sender_id for message in messages if message.sender_id} - {ADMIN.id}
     askers = [Asker(Person(each, ""), None if is_token_id(each) else chat) for each in people]
     refused = {asker.person.id for asker in askers if not tx.serves(turn.agent, asker)}

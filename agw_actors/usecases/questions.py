@@ -111,7 +111,7 @@ def why_not_answer(
     """An owner may, and so may whoever asked, for as long as the agent serves them."""
     if tx.standing(asker) == "owner":
         return None
-    if asker.person.id != question.asker.person.id or not tx.serves(question.agent, asker):
+    if not (asker.is_same_person(question.asker) and tx.serves(question.agent, asker)):
         return texts.NOT_YOURS_TO_ANSWER
     needs_owner = question.needs_owner or (asker.is_token and question.review)
     return texts.NEEDS_OWNER if granted and needs_owner else None

@@ -8,9 +8,9 @@ from agw_actors.domain.outbox import platform_key
 from agw_actors.domain.tasks import Wish
 from agw_actors.domain.turns import Turn
 from agw_actors.store.receipts import Receipt
-from agw_actors.store.tables import Refusal
 from agw_actors.usecases import mailboxes
 from agw_actors.usecases.accept import release_prepared
+from agw_actors.usecases.preparation import drop_waiting
 from agw_actors.usecases.transaction import Transaction
 from agw_actors.usecases.transcript import Request, notify
 
@@ -21,8 +21,7 @@ def accept_recall(tx: Transaction, recall: Recall) -> None:
         if (draft.post.chat.channel, draft.shown_as) == (recall.chat.channel, recall.message_id):
             tx.store.drafts.remove(draft.id)  # Its answer is then posted anew.
     if preparing := tx.store.preparing.get(key):
-        tx.store.preparing.remove(key)
-        tx.store.refusals.add(Refusal(key, preparing.chat, preparing.inbound.sender.id, "recalled", tx.now))
+        drop_waiting(tx, preparing, "recalled")
         release_prepared(tx, preparing.chat)
     elif (receipt := tx.store.receipts.get(key)) is None:
         tx.store.receipts.add(Receipt(key, None, tx.now))  # The recall may have overtaken its message.

@@ -6,7 +6,7 @@ from typing import Any
 from agw_actors.domain import texts
 from agw_actors.domain.access import Asker
 from agw_actors.domain.errors import Refused
-from agw_actors.usecases.pace import take_allowance
+from agw_actors.usecases.pace import check_size, take_allowance
 from agw_actors.usecases.transaction import Transaction
 from agw_actors.usecases.transcript import say, store_request
 
@@ -25,6 +25,7 @@ def act_in_room(
 ) -> Refused | None:
     """Runs `action(tx, request, ...)` once for each key. Its refusal is recorded too, and so is returned."""
     room = tx.room_for(asker, room_id)
+    check_size(tx, command)
     if tx.store.receipts.is_first(f"action:{key}", tx.now):
         take_allowance(tx, asker)
         request = store_request(tx, room, asker, command, heard=heard)

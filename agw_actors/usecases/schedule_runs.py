@@ -5,10 +5,10 @@ from agw_actors.domain.messages import Inbound
 from agw_actors.domain.rooms import Room, room_id_of
 from agw_actors.domain.schedules import Run, Schedule, Skip
 from agw_actors.usecases.accept import take_message
-from agw_actors.usecases.schedules import get_schedule, list_schedules
+from agw_actors.usecases.schedules import get_schedule, list_schedules, pause_for_lost_access
 from agw_actors.usecases.timing import next_after
 from agw_actors.usecases.transaction import Transaction
-from agw_actors.usecases.transcript import GATEWAY, Request, enqueue, is_open, post_for, store_message
+from agw_actors.usecases.transcript import Request, enqueue, is_open, post_for
 
 
 def due_schedules(tx: Transaction) -> list[int]:
@@ -40,9 +40,7 @@ def _run(tx: Transaction, schedule: Schedule, due_at: float) -> None:
         request_id = _post(tx, schedule, room)
         tx.store.schedules.change(schedule, last_request_id=request_id)
     elif skipped == "no_access":
-        tx.store.schedules.change(schedule, state="paused", next_at=None)
-        text = texts.CREATOR_LOST_ACCESS(tx.language(room), id=schedule.id, name=schedule.creator.person.name)
-        store_message(tx, room, "system", GATEWAY, text, heard=False)
+        pause_for_lost_access(tx, schedule)
     tx.store.schedule_runs.add(
         Run(
             id=tx.store.schedule_runs.next_id(),

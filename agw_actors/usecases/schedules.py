@@ -9,11 +9,12 @@ from agw_actors.domain.access import ADMIN, Asker
 from agw_actors.domain.commands import parse_command
 from agw_actors.domain.errors import Conflict, NotFound, TooLarge
 from agw_actors.domain.events import Missed
-from agw_actors.domain.messages import Chat, storable
+from agw_actors.domain.messages import Chat, Message, storable
 from agw_actors.domain.schedules import CLOCK, Schedule, Timing
 from agw_actors.store.receipts import Receipt
 from agw_actors.usecases.timing import next_after
 from agw_actors.usecases.transaction import Transaction
+from agw_actors.usecases.transcript import GATEWAY, store_message
 
 _MOST_IN_A_ROOM = 50
 _LONGEST_BYTES = 100_000
@@ -82,6 +83,14 @@ def pause_schedules_of(tx: Transaction, is_gone: Callable[[Chat | None], bool]) 
         chats = (schedule.creator.home, tx.store.rooms[schedule.room_id].chat)
         if schedule.state == "active" and any(map(is_gone, chats)):
             tx.store.schedules.change(schedule, state="paused", next_at=None)
+
+
+def pause_for_lost_access(tx: Transaction, schedule: Schedule) -> Message:
+    """Returns the notice of it in the schedule's room."""
+    room = tx.store.rooms[schedule.room_id]
+    tx.store.schedules.change(schedule, state="paused", next_at=None)
+    text = texts.CREATOR_LOST_ACCESS(tx.language(room), id=schedule.id, name=schedule.creator.person.name)
+    return store_message(tx, room, "system", GATEWAY, text, heard=False)
 
 
 def remove_schedule(tx: Transaction, schedule_id: int) -> None:

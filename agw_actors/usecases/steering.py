@@ -36,7 +36,7 @@ def _turn_to_correct(tx: Transaction, request: Request, agent: str) -> Turn | No
         return begun
     for turn in reversed(here):
         # A card's turn that waits does not know yet which card it will run.
-        if turn.state == "queued" and turn.purpose != "card" and turn.asker.person.id == asker.person.id:
+        if turn.state == "queued" and turn.purpose != "card" and turn.asker.is_same_person(asker):
             return turn
     if begun:
         raise texts.NOT_YOURS_TO_STEER.refusal()

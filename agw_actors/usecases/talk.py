@@ -61,7 +61,7 @@ def _answers_question(tx: Transaction, request: Request, agent: str, inbound: In
     text = inbound.text
     for question in waiting_questions(tx, request.room.id):
         # Hours after it was parked, another person's message is unlikely to be about it.
-        is_theirs = question.state == "open" or question.asker.person.id == request.asker.person.id
+        is_theirs = question.state == "open" or question.asker.is_same_person(request.asker)
         if (
             (question.agent, question.ask.kind) == (agent, "question")
             and is_theirs

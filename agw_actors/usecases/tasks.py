@@ -7,7 +7,7 @@ from agw_actors.domain.budgets import Account
 from agw_actors.domain.errors import Conflict, Forbidden, NotFound
 from agw_actors.domain.events import WEB, RoomChanged, TaskChanged
 from agw_actors.domain.language import Language, language_of
-from agw_actors.domain.messages import Inbound, storable
+from agw_actors.domain.messages import Attachment, Inbound, storable
 from agw_actors.domain.rooms import Room
 from agw_actors.domain.routing import Route, route
 from agw_actors.domain.tasks import Follower, Task, TaskView, is_of_chat
@@ -63,12 +63,23 @@ def create_task(
     return task_view(tx, task)
 
 
-def state_goal(tx: Transaction, task_id: str, asker: Asker, goal: str) -> int:
-    inbound = Inbound(id=task_id, where=task_id, sender=asker.person, text=goal)
+def state_goal(
+    tx: Transaction,
+    task_id: str,
+    asker: Asker,
+    goal: str,
+    files: tuple[Attachment, ...] = (),
+    citation: str = "",
+) -> int:
+    inbound = Inbound(
+        id=task_id, where=task_id, sender=asker.person, text=goal, files=files, citation=citation
+    )
     # Names in a goal say who should take part. It is still the master who plans.
     master = tx.store.roster.master
     routed = (
-        Route([master], "master") if master else route(inbound, tx.store.roster, quiet=False, quoted=None)
+        Route([master], "master")
+        if master and goal
+        else route(inbound, tx.store.roster, quiet=False, quoted=None)
     )
     return take_talk(tx, inbound, tx.room(task_id), asker, routed)
 

@@ -18,6 +18,8 @@ from agw_actors.usecases.caps import release_held
 from agw_actors.usecases.configuration import reconfigure_agents
 from agw_actors.usecases.leases import announce_team, set_status, void_lease
 from agw_actors.usecases.leaves import end_leaves
+from agw_actors.usecases.logins import end_strangers_logins
+from agw_actors.usecases.preparation import drop_waiting
 from agw_actors.usecases.question_states import close_set_aside
 from agw_actors.usecases.schedules import pause_schedules_of
 from agw_actors.usecases.transaction import Transaction
@@ -107,7 +109,7 @@ def change_channel(
     if any(before.get(field) != value for field, value in connection.items()):
         tx.emit(channel_topic(name), Reconnect())
         set_status(tx, channel_topic(name), None)
-    announce_team(tx)
+    end_strangers_logins(tx)
 
 
 def remove_channel(tx: Transaction, name: str) -> None:
@@ -122,7 +124,7 @@ def remove_channel(tx: Transaction, name: str) -> None:
                 table.remove(row.id)
     for preparing in tx.store.preparing:
         if preparing.chat.channel == name:
-            tx.store.preparing.remove(preparing.id)
+            drop_waiting(tx, preparing, "channel_removed")
     pause_schedules_of(tx, lambda chat: chat is not None and chat.channel == name)
     tx.store.pairing_codes.remove(name)
     tx.store.api_calls.remove(name)
@@ -131,6 +133,7 @@ def remove_channel(tx: Transaction, name: str) -> None:
             tx.store.bookmarks.remove(bookmark.id)
     tx.gateway.vitals.pop(name, None)
     tx.store.channels.delete(name)
+    end_strangers_logins(tx)
     tx.emit(channel_topic(name), Reconnect())
     void_lease(tx, channel_topic(name))
 

@@ -79,7 +79,8 @@ class Transaction:
         return standing_of(asker, channel, self.token_of(asker))
 
     def token_of(self, asker: Asker) -> Token | None:
-        return self.store.tokens.get(asker.person.id) if asker.is_token else None
+        token = self.store.tokens.get(asker.person.id) if asker.is_token else None
+        return token if token and asker.issued_at in (None, token.created_at) else None
 
     def place_of(self, room: Room) -> Chat | None:
         """The room's chat, or the one that a task was made in."""
@@ -108,7 +109,7 @@ class Transaction:
 
     def may_act_for(self, actor: Asker, *askers: Asker) -> bool:
         """People may touch their own work, and owners anybody's."""
-        return self.standing(actor) == "owner" or any(actor.person.id == asker.person.id for asker in askers)
+        return self.standing(actor) == "owner" or any(map(actor.is_same_person, askers))
 
     def agent_status(self, name: str) -> Status:
         if not self.store.roster.agents[name].enabled:

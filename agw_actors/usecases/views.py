@@ -120,7 +120,8 @@ def request_result(tx: Transaction, request_id: int, visitor: Visitor = THE_ADMI
     messages = tx.store.messages.select("WHERE id >= $1 AND request_id = $1 ORDER BY id", request_id)
     if not (messages and visitor.sees(messages[0].room_id)):
         raise NotFound(f"There is no request {request_id}.")
-    request, *replies = messages
+    # A topic that hangs from one of them begins with a copy.
+    request, *replies = (message for message in messages if message.room_id == messages[0].room_id)
     changes = tuple(reply.changes for reply in replies if reply.changes)
     return replace(_outcome(tx, request, replies), changes=changes)
 

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from agw_actors.domain.access import Asker, Login, Token, is_same_chat
 from agw_actors.domain.visitors import Visitor
-from agw_actors.usecases.logins import is_same_person, open_logins
+from agw_actors.usecases.logins import open_logins
 from agw_actors.usecases.pace import take_allowance
 from agw_actors.usecases.transaction import Transaction
 
@@ -28,7 +28,7 @@ def _holder_of(tx: Transaction, digest: str) -> Visitor | None:
         return _script(token)
     logins = open_logins(tx)
     if own := next((login for login in logins if login.digest == digest), None):
-        return _member(tx, own, [login.asker for login in logins if is_same_person(login.asker, own.asker)])
+        return _member(tx, own, [login.asker for login in logins if login.asker.is_same_person(own.asker)])
     return None
 
 

@@ -6,12 +6,12 @@ from typing import Any
 from agw_actors.domain import texts
 from agw_actors.domain.access import Asker
 from agw_actors.domain.board import Card
-from agw_actors.domain.errors import Refused, TooLarge
+from agw_actors.domain.errors import Refused
 from agw_actors.domain.tasks import TaskView
 from agw_actors.domain.visitors import THE_ADMIN
 from agw_actors.usecases import jobs, tasks
 from agw_actors.usecases.board_views import task_view, whole_board
-from agw_actors.usecases.pace import take_allowance
+from agw_actors.usecases.pace import check_size, take_allowance
 from agw_actors.usecases.room_actions import act_in_room
 from agw_actors.usecases.transaction import Transaction
 from agw_actors.usecases.transcript import Request
@@ -20,7 +20,7 @@ from agw_actors.usecases.transcript import Request
 def create_task(
     tx: Transaction, task_id: str, name: str, goal: str, asker: Asker = THE_ADMIN.asker, confirm: bool = False
 ) -> TaskView:
-    _check_size(tx, goal)
+    check_size(tx, goal)
     if is_new := tx.store.tasks.get(task_id) is None:
         take_allowance(tx, asker)
     tasks.create_task(tx, task_id, name, asker, confirm=confirm)
@@ -41,7 +41,6 @@ def act_on_task(
 ) -> tuple[TaskView, list[Card]] | Refused:
     """`act_in_room` for a task, which is returned with its board."""
     tasks.get_task(tx, task_id)
-    _check_size(tx, command)
     if refusal := act_in_room(tx, key, asker, task_id, command, action, *args, **kwargs):
         return refusal
     return task_view(tx, tx.store.tasks[task_id]), whole_board(tx, task_id)
@@ -70,8 +69,3 @@ def resume_task(tx: Transaction, request: Request) -> None:
 def pause_task(tx: Transaction, request: Request) -> None:
     jobs.check_may_steer(tx, request, tx.store.tasks[request.room.id])
     jobs.pause(tx, request, texts.PAUSED_BY, by_person=True, person=request.asker.person.name)
-
-
-def _check_size(tx: Transaction, text: str) -> None:
-    if (size := len(text.encode("utf-8", "replace"))) > tx.limits.message_bytes:
-        raise texts.TOO_LARGE.refusal(TooLarge, size=size, limit=tx.limits.message_bytes)

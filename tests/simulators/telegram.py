@@ -169,18 +169,19 @@ class TelegramSimulator(HttpServer):
         stopped = {"chat": self._chat(int(chat_id)), "draft_id": preview["draft_id"]}
         self.raise_update(None, stopped_message_generation=stopped)
 
-    def set_membership(self, chat_id, sender_id, *, is_member, age=0):
+    def set_membership(self, chat_id, sender_id, *, is_member, age=0, of=None):
+        """The bot's, or with `of` a person's, as an administrator is told."""
         statuses = ["left", "member"] if is_member else ["member", "left"]
-        old, new = ({"status": status, "user": self.bot} for status in statuses)
+        old, new = ({"status": status, "user": self._user(of) if of else self.bot} for status in statuses)
         change = {
             "chat": self._chat(int(chat_id)),
             "from": self._user(sender_id),
             "date": int(time.time() - age),
         }
-        (self._kicked_from.discard if is_member else self._kicked_from.add)(int(chat_id))
-        self.raise_update(
-            key := object(), my_chat_member=change | {"old_chat_member": old, "new_chat_member": new}
-        )
+        change |= {"old_chat_member": old, "new_chat_member": new}
+        if not of:
+            (self._kicked_from.discard if is_member else self._kicked_from.add)(int(chat_id))
+        self.raise_update(key := object(), **{"chat_member" if of else "my_chat_member": change})
         return key
 
     def upgrade(self, chat_id, new_id, sender_id):
@@ -190,7 +191,7 @@ class TelegramSimulator(HttpServer):
 
     def raise_update(self, key, **update):
         with self._changed:
-            if not self._allowed or update.keys() & self._allowed:
+            if update.keys() & self._allowed if self._allowed else "chat_member" not in update:
                 self._updates.append((key, {"update_id": next(self._update_ids), **update}))
                 self._changed.notify_all()
 

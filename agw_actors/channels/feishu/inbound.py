@@ -14,7 +14,7 @@ from agw_actors.channels.feishu.cards import ButtonValue
 from agw_actors.channels.feishu.content import FORWARD, Mentions, read_content
 from agw_actors.channels.feishu.settings import FeishuSettings
 from agw_actors.domain.citations import Cited, block_quote
-from agw_actors.domain.happenings import Click, Happening, Joined, Left, Recall, Renamed
+from agw_actors.domain.happenings import Click, Happening, Joined, Left, PeopleLeft, Recall, Renamed
 from agw_actors.domain.messages import Chat, Inbound, Person, storable
 
 _LONGEST_SHARED = 30_000
@@ -87,6 +87,9 @@ class EventReader:
                 return Joined(self._group(chat_id), _seconds(header["create_time"]), name)
             case needs.REMOVED | needs.DISSOLVED, {"chat_id": str(chat_id)}:
                 return Left(self._group(chat_id), _seconds(header["create_time"]))
+            case needs.PEOPLE_LEFT | needs.INVITATION_WITHDRAWN, {"chat_id": str(chat_id), "users": users}:
+                person_ids = tuple(str(user["user_id"]["open_id"]) for user in users)
+                return PeopleLeft(self._group(chat_id), person_ids, _seconds(header["create_time"]))
             case needs.CHANGED, {"chat_id": str(chat_id), "after_change": {"name": str(name)}}:
                 return Renamed(self._group(chat_id), name)
         return None

@@ -6,6 +6,8 @@ MESSAGE: Final = "im.message.receive_v1"
 RECALL: Final = "im.message.recalled_v1"
 JOINED: Final = "im.chat.member.bot.added_v1"
 REMOVED: Final = "im.chat.member.bot.deleted_v1"
+PEOPLE_LEFT: Final = "im.chat.member.user.deleted_v1"
+INVITATION_WITHDRAWN: Final = "im.chat.member.user.withdrawn_v1"
 DISSOLVED: Final = "im.chat.disbanded_v1"
 CHANGED: Final = "im.chat.updated_v1"
 CLICK: Final = "card.action.trigger"
@@ -15,6 +17,8 @@ EVENTS = {
     RECALL: "cancelling a recalled message",
     JOINED: "greeting a new group",
     REMOVED: "closing a group that removes the bot",
+    PEOPLE_LEFT: "ending the logins and schedules of those who leave a group",
+    INVITATION_WITHDRAWN: "the same for those who were added by mistake",
     DISSOLVED: "closing a dissolved group",
     CHANGED: "following a group's name",
 }
@@ -32,6 +36,7 @@ SCOPES = {
     "cardkit:card:write": "answers that stream",
     "im:chat:read": "groups' names",
     "im:chat.members:bot_access": "noticing that the bot joins or leaves a group",
+    "im:chat.members:read": "noticing that somebody leaves a group",
     OWN_SET_UP: "checking the events and the published version",
 }
 
@@ -42,6 +47,7 @@ _INCLUDED_IN = {
     "im:message:readonly": {"im:message"},
     "im:chat:read": {"im:chat", "im:chat:readonly"},
     "im:chat.members:bot_access": {"im:chat", "im:chat:readonly"},
+    "im:chat.members:read": {"im:chat", "im:chat:readonly"},
 }
 
 

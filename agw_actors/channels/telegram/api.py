@@ -19,7 +19,7 @@ from agw_actors.domain.stream import File
 T = TypeVar("T")
 
 POLL_SECONDS = 25
-_SHUT_OUT = ("chat not found", "not enough rights to send text", "topic_closed")
+_SHUT_OUT = ("chat not found", "not enough rights to send text", "topic_closed", "chat_write_forbidden")
 
 
 class BadRequest(SendError):

@@ -7,7 +7,7 @@ from agw_actors.channels.telegram import wire
 from agw_actors.channels.telegram.content import Text, files_of, is_unreadable, shared_in
 from agw_actors.channels.telegram.ids import message_key
 from agw_actors.domain.citations import Cited, block_quote
-from agw_actors.domain.happenings import Click, Joined, Left
+from agw_actors.domain.happenings import Click, Joined, Left, PeopleLeft
 from agw_actors.domain.messages import Chat, Inbound, Person, RemoteFile, storable
 
 _LONGEST_CITATION = 10_000
@@ -60,13 +60,16 @@ class UpdateReader:
         chat = self.chat(query.message.chat, query.message.topic_id)
         return Click(query.id, chat, _person(query.sender), storable(query.data))
 
-    def membership(self, change: wire.MemberChange) -> Joined | Left | None:
+    def membership(self, change: wire.MemberChange) -> Joined | Left | PeopleLeft | None:
         now = change.new_chat_member
         if (
             change.chat.type not in ("group", "supergroup")
             or now.is_present == change.old_chat_member.is_present
         ):
             return None
+        if now.user.id != self._bot.id:
+            left = PeopleLeft(self.chat(change.chat), (str(now.user.id),), change.date)
+            return None if now.is_present else left
         if not now.is_present:
             return Left(self.chat(change.chat), change.date)
         hears_all = self._bot.can_read_all_group_messages or now.status == "administrator"

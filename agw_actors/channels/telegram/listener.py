@@ -16,7 +16,7 @@ from agw_actors.channels.telegram import wire
 from agw_actors.channels.telegram.api import POLL_SECONDS, Api
 from agw_actors.channels.telegram.inbound import UpdateReader
 from agw_actors.domain.commands import COMMANDS
-from agw_actors.domain.happenings import Click, Joined, Renamed
+from agw_actors.domain.happenings import Click, Joined, PeopleLeft, Renamed
 from agw_actors.domain.language import Language
 from agw_actors.domain.messages import Person, storable
 from agw_actors.domain.team import Status
@@ -95,14 +95,16 @@ class Listener:
             chat = reader.chat(stopped.chat, stopped.message_thread_id)
             action = self._stop_action_of(stopped.draft_id)
             await inbox.notice(Click(f"stop-{update.update_id}", chat, Person(chat.chat_id, ""), action))
-        elif update.my_chat_member and (change := reader.membership(update.my_chat_member)):
-            await inbox.notice(change)
+        elif (change := update.my_chat_member or update.chat_member) and (news := reader.membership(change)):
+            await inbox.notice(news)
 
     async def _take_message(self, album: list[wire.Message], reader: UpdateReader, inbox: Inbox) -> None:
         first = album[0]
         chat, title = reader.chat(first.chat), storable(first.chat.title)
         if first.migrate_from_chat_id:  # The group has a new id, which an owner must allow anew.
             await inbox.notice(Joined(chat, first.date, title))
+        if first.left_chat_member:
+            await inbox.notice(PeopleLeft(chat, (str(first.left_chat_member.id),), first.date))
         if title != self._titles.get(first.chat.id, ""):
             await inbox.notice(Renamed(chat, title))
             self._titles[first.chat.id] = title

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 from agw_actors.channels.bounded import Bounded
 from agw_actors.channels.pacing import Pace
+from agw_actors.channels.protocol import CannotPost
 from agw_actors.channels.telegram import wire
 from agw_actors.channels.telegram.api import Api, BadRequest
 from agw_actors.channels.telegram.ids import chat_and_number, message_key
@@ -100,8 +101,10 @@ async def _with_text(post: Post, call: Callable[..., Awaitable[T]]) -> T:
 
 
 def _place_of(post: Post) -> dict[str, int | None]:
-    topic_id = post.chat.topic_id
-    return {"chat_id": int(post.chat.chat_id), "message_thread_id": int(topic_id) if topic_id else None}
+    chat_id, topic_id = int(post.chat.chat_id), post.chat.topic_id
+    if chat_id < 0 and not post.chat.is_group:  # The id of an anonymous administrator is the group's own.
+        raise CannotPost("somebody who writes as a group or a channel has no private chat")
+    return {"chat_id": chat_id, "message_thread_id": int(topic_id) if topic_id else None}
 
 
 def _keyboard(post: Post) -> dict[str, Any] | None:

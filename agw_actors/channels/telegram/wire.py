@@ -67,6 +67,7 @@ class Message(Struct):
     reply_to_message: "Message | None" = None
     media_group_id: str | None = None
     migrate_from_chat_id: int | None = None
+    left_chat_member: User | None = None
     text: str = ""
     entities: list[Entity] = []
     caption: str = ""
@@ -100,6 +101,7 @@ class CallbackQuery(Struct):
 
 
 class Member(Struct):
+    user: User
     status: str
     is_member: bool = True  # A restricted one may have left.
 
@@ -126,6 +128,7 @@ class Update(Struct):
     message: Message | None = None
     callback_query: CallbackQuery | None = None
     my_chat_member: MemberChange | None = None
+    chat_member: MemberChange | None = None  # Only for a bot that is an administrator.
     stopped_message_generation: DraftStopped | None = None
 
 

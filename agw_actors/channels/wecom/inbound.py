@@ -48,7 +48,8 @@ def read_click(body: Body, settings: WecomSettings) -> tuple[Click, str] | None:
 
 
 def _chat(body: Body, settings: WecomSettings) -> Chat:
-    if body.get("chattype") == "group":
+    # An event need not name its kind of chat, and only a group has an id.
+    if body.get("chattype", "group" if body.get("chatid") else "single") == "group":
         return Chat(settings.name, str(body["chatid"]))
     return Chat(settings.name, _sender(body).id, is_group=False)
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from agw_actors.domain import texts
 from agw_actors.domain.commands import Invocation
 from agw_actors.domain.errors import Refused
-from agw_actors.domain.messages import Message
+from agw_actors.domain.messages import Inbound
 from agw_actors.domain.tasks import Ending
 from agw_actors.usecases.commands import (
     access,
@@ -69,7 +69,7 @@ def as_transcribed(invocation: Invocation, text: str) -> tuple[str, bool]:
     return text, invocation.command is not None and name in ("@all", "steer", "revise")
 
 
-def run(tx: Transaction, request: Request, invocation: Invocation, quoted: Message | None) -> None:
+def run(tx: Transaction, request: Request, invocation: Invocation, inbound: Inbound) -> None:
     if invocation.command is None:
         phrase = texts.NEAREST_COMMAND if invocation.nearest else texts.UNKNOWN_COMMAND
         notify(tx, request, phrase, typed=invocation.typed, nearest=invocation.nearest)
@@ -77,7 +77,7 @@ def run(tx: Transaction, request: Request, invocation: Invocation, quoted: Messa
         return
     if invocation.command.name in ("web", "createtask"):  # What they begin goes on under the sender's name.
         ask_for_name(tx, request.asker)
-    call = Call(tx, request, invocation.command, invocation.argument, quoted)
+    call = Call(tx, request, invocation.command, invocation.argument, inbound)
     try:
         _HANDLERS[invocation.command.name](call)
     except Refused as refusal:

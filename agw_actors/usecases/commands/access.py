@@ -1,10 +1,10 @@
 """Commands that say who is heard in a chat, and let its members onto the page."""
 
 from agw_actors.domain import texts
-from agw_actors.domain.access import Asker, private_chat, switched
+from agw_actors.domain.access import Asker, private_chat
 from agw_actors.usecases.commands.call import Call
-from agw_actors.usecases.leases import announce_team
-from agw_actors.usecases.logins import end_logins_of, new_login_code
+from agw_actors.usecases.logins import end_logins, new_login_code
+from agw_actors.usecases.membership import open_agent, open_chat
 from agw_actors.usecases.rooms import quiet_room
 from agw_actors.usecases.transcript import enqueue, new_post
 
@@ -25,7 +25,7 @@ def web(call: Call) -> None:
     if call.argument and _SWITCH.get(call.argument.lower()) is not False:
         raise call.usage()
     if call.argument and asker.home:
-        end_logins_of(tx, asker)
+        end_logins(tx, asker.is_same_person)
         call.reply(texts.LOGINS_ENDED)
         return
     # Only a message of theirs shows that they are still in the chat.
@@ -52,7 +52,7 @@ def allow(call: Call) -> None:
     if call.argument:
         _open_agents(call, opened=True)
     else:
-        _admit_members(call, admitted=True)
+        open_chat(call.tx, call.chat_of_owner(), opened=True)
         call.tx.store.rooms.change(quiet_room(call.tx, call.room), quiet=True)
         call.reply(texts.ALLOWED)
 
@@ -61,20 +61,12 @@ def disallow(call: Call) -> None:
     if call.argument:
         _open_agents(call, opened=False)
     else:
-        _admit_members(call, admitted=False)
+        open_chat(call.tx, call.chat_of_owner(), opened=False)
         call.reply(texts.DISALLOWED)
-
-
-def _admit_members(call: Call, *, admitted: bool) -> None:
-    chat, channels = call.chat_of_owner(), call.tx.store.channels
-    allowed = channels.masked[chat.channel].allowed_chats
-    channels.amend(chat.channel, allowed_chats=switched(allowed, chat.chat_id, admitted))
-    announce_team(call.tx)
 
 
 def _open_agents(call: Call, *, opened: bool) -> None:
     chat = call.chat_of_owner()
     for agent in call.named_agents():
-        call.tx.store.agents.amend(agent.name, open_chats=switched(agent.open_chats, chat.chat_id, opened))
+        open_agent(call.tx, agent, chat, opened=opened)
         call.reply(texts.AGENT_OPENED if opened else texts.AGENT_CLOSED, agent=agent.name)
-    announce_team(call.tx)

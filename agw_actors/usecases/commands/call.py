@@ -5,10 +5,11 @@ import re
 from agw_actors.domain import texts
 from agw_actors.domain.commands import Command
 from agw_actors.domain.errors import Refused
-from agw_actors.domain.messages import Chat, Message, storable
+from agw_actors.domain.messages import Chat, Inbound, Message, storable
 from agw_actors.domain.rooms import room_id_of
 from agw_actors.domain.tasks import Task, Wish
 from agw_actors.domain.team import Agent
+from agw_actors.usecases.rooms import find_message
 from agw_actors.usecases.tasks import tasks_for
 from agw_actors.usecases.transaction import Transaction
 from agw_actors.usecases.transcript import Request, say
@@ -18,16 +19,21 @@ _BETWEEN_NAMES = re.compile(r"[\s,，、]+")
 
 class Call:
     def __init__(
-        self, tx: Transaction, request: Request, command: Command, argument: str, quoted: Message | None
+        self, tx: Transaction, request: Request, command: Command, argument: str, inbound: Inbound
     ) -> None:
         self.tx = tx
         self.request = request
         self.room = request.room
         self.command = command
         self.argument = argument
-        self.quoted = quoted
+        self.inbound = inbound
         self.language = tx.language(request.room)
         self.by_owner = tx.standing(request.asker) == "owner"
+
+    @property
+    def quoted(self) -> Message | None:
+        chat = self.request.asker.chat
+        return find_message(self.tx, chat.channel, self.inbound.quoted_id) if chat else None
 
     def say(self, text: str, *, heard: bool = False) -> None:
         say(self.tx, self.request, text, heard=heard)

@@ -3,6 +3,7 @@
 import re
 
 from agw_actors.domain import texts
+from agw_actors.domain.access import is_same_chat, private_chat
 from agw_actors.domain.questions import Question
 from agw_actors.usecases.commands.call import Call
 from agw_actors.usecases.questions import answer_question, waiting_questions, why_not_answer
@@ -38,11 +39,22 @@ def _decide(call: Call, *, granted: bool) -> None:
         raise call.usage()
     approvals = [question for question in _within_reach(call) if question.ask.kind == "permission"]
     chosen = [question for question in approvals if not number or question.id == int(number)]
-    if not number and (
-        len(chosen) > 1 or any(_follows_anothers_answer(call, question) for question in chosen)
-    ):
+    if not number and (len(chosen) > 1 or any(_may_mean_another(call, question) for question in chosen)):
         raise texts.WHICH_APPROVAL.refusal(ids=", ".join(f"{q.id} ({q.agent})" for q in approvals))
     _answer(call, chosen, granted=granted, text="" if granted else reason.strip(), for_task=for_task)
+
+
+def _may_mean_another(call: Call, question: Question) -> bool:
+    return not _was_shown_here(call, question) or _follows_anothers_answer(call, question)
+
+
+def _was_shown_here(call: Call, question: Question) -> bool:
+    """An owner can reach every task's approvals, and must not allow one unseen."""
+    chat = call.request.asker.chat
+    if question.room_id == call.room.id or chat is None:
+        return question.room_id == call.room.id
+    places = [chat] if chat.is_group else [chat, private_chat(chat.channel, call.request.asker.person.id)]
+    return any(is_same_chat(post.chat, place) for post in question.posts for place in places)
 
 
 def _follows_anothers_answer(call: Call, question: Question) -> bool:

@@ -9,6 +9,7 @@ from agw_actors.domain.tasks import Task, is_of_chat
 from agw_actors.usecases import jobs, tasks
 from agw_actors.usecases.board_views import task_view
 from agw_actors.usecases.commands.call import Call
+from agw_actors.usecases.talk import files_sent_ahead
 from agw_actors.usecases.transcript import store_request
 from agw_actors.usecases.worktrees import what_stays
 
@@ -23,12 +24,16 @@ def create(call: Call) -> None:
     if not name.strip():
         raise call.usage()
     asker, task_id = call.request.asker, f"task-{secrets.token_hex(8)}"
+    files = (
+        *call.inbound.files,
+        *files_sent_ahead(call.tx, tasks.current_task_room(call.tx, asker) or call.room, asker),
+    )
     task = tasks.create_task(call.tx, task_id, name, asker, call.room.language, confirm=flags > 0)
     tasks.follow(call.tx, call.request, task.id)
     created = texts.TASK_CREATED(call.language, name=task.name)
     call.say(f"{created} {texts.CONFIRMS[True](call.language)}" if task.confirm else created)
-    if goal.strip():
-        tasks.state_goal(call.tx, task.id, asker, goal.strip())
+    if goal.strip() or files:  # Without a goal, the files wait in the task for the message that gives one.
+        tasks.state_goal(call.tx, task.id, asker, goal.strip(), files, call.inbound.citation)
 
 
 def list_(call: Call) -> None:

@@ -60,6 +60,9 @@ def new_sessions(call: Call) -> None:
     if not names:
         raise texts.NO_AGENTS.refusal()
     room_id, start = call.room.id, call.request.id
+    parked = [q for q in waiting_questions(call.tx, room_id) if q.state == "parked" and q.agent in names]
+    if not all(call.tx.may_act_for(call.request.asker, question.asker) for question in parked):
+        raise texts.NOT_YOURS_TO_STOP.refusal()  # Parked work ends with its session.
     for name in names:
         call.tx.store.bindings.add(
             Binding(
@@ -76,7 +79,7 @@ def _cancel_unrouted(call: Call, agents: set[str]) -> int:
     tx, count = call.tx, 0
     for preparing in tx.store.preparing:
         is_here = (preparing.task_id or preparing.room_id) == call.room.id
-        if is_here and tx.may_act_for(call.request.asker, Asker(preparing.inbound.sender)):
+        if is_here and tx.may_act_for(call.request.asker, Asker(preparing.inbound.sender, preparing.chat)):
             cancel_waiting(tx, preparing, sorted(agents))
             routed = route(preparing.inbound, tx.store.roster, quiet=False, quoted=None)
             count += any(agent.name in agents for agent in routed.agents)

@@ -136,6 +136,14 @@ def test_on_joining_the_bot_lists_its_agents_and_an_owner_can_allow_the_group(of
     assert not feishu.refusals()
 
 
+@pytest.mark.parametrize("withdrawn", [False, True])
+def test_the_schedule_of_somebody_who_leaves_is_paused(office, feishu, withdrawn):
+    office.say("/allow")
+    office.say("/schedule every hour @coder report", MEMBER)
+    office.acknowledged(feishu.remove_person(CHAT, MEMBER, withdrawn=withdrawn))
+    assert "Schedule 1 is paused" in office.answers()[-1].text
+
+
 def test_a_bot_that_hears_only_its_mentions_says_so_in_the_groups_language(office, feishu):
     feishu.app.scopes.remove(GROUP_MESSAGES)
     feishu.names[CHAT] = "发布小组"

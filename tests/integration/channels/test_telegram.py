@@ -13,9 +13,10 @@ from agw_actors.actors.channel import drafting
 from agw_actors.channels import pacing
 from agw_actors.channels.protocol import CannotPost, SendError
 from agw_actors.channels.telegram import TelegramChannel, TelegramSettings, listener
-from agw_actors.domain.happenings import Joined, Left
+from agw_actors.domain.happenings import Joined, Left, Renamed
 from agw_actors.domain.messages import Chat, Post
 from agw_actors.domain.stream import File
+from agw_actors.usecases.configuration import change_config
 from tests.gateway import PIXEL, eventually, run_agw
 from tests.office import Office, until
 from tests.simulators.telegram import Refusal, TelegramSimulator
@@ -191,6 +192,24 @@ async def test_joining_leaving_and_becoming_a_supergroup(telegram, channel, read
     assert [each.text for each in telegram.answers("-200")] == ["late"]
     with pytest.raises(CannotPost, match="kicked"):
         await channel.send(post("hello", chat=Chat("team", "-7")))
+
+
+async def test_people_leaving_is_told_by_a_message_or_to_an_administrator(telegram, channel, read):
+    inbox = await read(telegram.post(GROUP, OWNER, left_chat_member={"id": 12, "is_bot": False}))
+    telegram.set_membership(GROUP, OWNER, is_member=True, of="13")
+    key = telegram.set_membership(GROUP, OWNER, is_member=False, of="14")
+    await until(lambda: telegram.acks(key))
+    news = [each for each in inbox.noticed if not isinstance(each, Renamed)]
+    assert ([each.person_ids for each in news], inbox.received) == ([("12",), ("14",)], [])
+
+
+def test_the_login_link_of_an_anonymous_administrator_is_not_shown_to_the_group(office, telegram):
+    office.run(change_config, {"api": {"public_url": "https://agw.example.com"}})
+    office.say("/allow", OWNER, GROUP)
+    office.say("/web", "1087968824", GROUP, sender_chat={"id": int(GROUP), "type": "supergroup"})
+    shown = office.answers(GROUP)
+    assert "/join/" not in str([each.source for each in shown])
+    assert "direct chat" in shown[-1].text
 
 
 async def test_a_post_steps_down_until_it_shows(telegram, channel):

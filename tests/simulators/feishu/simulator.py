@@ -187,6 +187,12 @@ class FeishuSimulator:
         return self._raise(self.app, event_type, chat_id=chat_id)
 
     @_on_server_thread
+    def remove_person(self, chat_id, open_id, *, withdrawn=False):
+        event_type = f"im.chat.member.user.{'withdrawn' if withdrawn else 'deleted'}_v1"
+        user = {"name": self.names.get(open_id), "tenant_key": "tenant", "user_id": {"open_id": open_id}}
+        return self._raise(self.app, event_type, chat_id=chat_id, users=[user])
+
+    @_on_server_thread
     def rename(self, chat_id, name):
         self.names[chat_id] = name
         return self._raise(self.app, "im.chat.updated_v1", chat_id=chat_id, after_change={"name": name})

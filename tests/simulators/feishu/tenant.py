@@ -14,15 +14,18 @@ UPLOAD = "im:resource"
 WRITE_CARDS = "cardkit:card:write"
 READ_CHATS = "im:chat:read"
 MEMBERSHIP = "im:chat.members:bot_access"
+READ_MEMBERS = "im:chat.members:read"
 OWN_SET_UP = "application:application:self_manage"
 SCOPES = {DIRECT_MESSAGES, GROUP_MENTIONS, GROUP_MESSAGES, SEND, READ, UPLOAD, WRITE_CARDS}
-SCOPES |= {READ_CHATS, MEMBERSHIP, OWN_SET_UP}
+SCOPES |= {READ_CHATS, MEMBERSHIP, READ_MEMBERS, OWN_SET_UP}
 # Each with the scope without which it is withheld.
 EVENTS = {
     "im.message.receive_v1": None,
     "im.message.recalled_v1": READ,
     "im.chat.member.bot.added_v1": MEMBERSHIP,
     "im.chat.member.bot.deleted_v1": MEMBERSHIP,
+    "im.chat.member.user.deleted_v1": READ_MEMBERS,
+    "im.chat.member.user.withdrawn_v1": READ_MEMBERS,
     "im.chat.disbanded_v1": READ_CHATS,
     "im.chat.updated_v1": READ_CHATS,
 }

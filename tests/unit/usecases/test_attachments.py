@@ -30,6 +30,17 @@ def test_a_file_alone_wakes_nobody_and_joins_its_senders_next_message(desk, seco
     assert given(desk) == ()
 
 
+@pytest.mark.parametrize("messages", [["/createtask Fix\nFix this"], ["/createtask Fix", "Fix this"]])
+def test_files_that_come_with_a_new_task_or_just_before_it_belong_to_its_goal(desk, messages):
+    desk.say("", GROUP, files=(REPORT,))
+    desk.say(messages[0], GROUP, files=(SHOT,))
+    for text in messages[1:]:
+        desk.say(text, GROUP)
+    assert (desk.working(), given(desk)) == (["lead"], (SHOT, REPORT))
+    desk.answer("lead", "- @coder fix it")
+    assert given(desk) == (SHOT, REPORT)
+
+
 def test_files_go_on_to_those_who_are_delegated_to(desk):
     desk.say("@coder look", files=(SHOT,))
     desk.finish("coder", Result(End("completed", "@writer over to you"), files=(REPORT,)))

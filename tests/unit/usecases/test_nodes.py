@@ -4,8 +4,10 @@ import pytest
 
 from agw_actors.domain.errors import Invalid, Superseded
 from agw_actors.domain.events import Missed
+from agw_actors.domain.stream import End
 from agw_actors.runtime.wishes import wishes_of
 from agw_actors.usecases import team
+from agw_actors.usecases.agent_reports import Result
 from agw_actors.usecases.leases import check_lease, free_lease, take_lease_if_free, void_lease
 from agw_actors.usecases.nodes import report_stranded
 from agw_actors.usecases.views import overview, request_result
@@ -54,6 +56,21 @@ def test_a_turn_can_be_cancelled_while_its_node_is_gone(desk):
     desk.say("/cancel coder")
     desk.run(report_stranded, GONE)
     assert desk.run(request_result, request).state == "cancelled"
+
+
+def test_a_correction_waits_for_the_node_like_the_turn(desk):
+    request = desk.say("go")
+    desk.say("/steer coder and test it")
+    desk.run(report_stranded, GONE)
+    assert len(desk.start_actor("coder").stops) == 1
+    desk.finish("coder", Result(End("cancelled")))
+    assert "and test it" in desk.prompt("coder").text
+
+    desk.say("/steer coder and document it")
+    for seconds in (0, 600):
+        desk.wait(seconds)
+        desk.run(report_stranded, GONE)
+    assert desk.run(request_result, request).state == "failed"
 
 
 def test_an_agent_that_is_moved_starts_no_turn_on_its_old_node(desk):

@@ -1,21 +1,19 @@
 """Tokens and members on the web have the rights of one rule."""
 
-import re
-
 import pytest
 
-from agw_actors.domain.errors import Conflict, Forbidden, Invalid, NotFound, TooFast
-from agw_actors.domain.messages import Chat, Inbound
+from agw_actors.domain.errors import Conflict, Forbidden, Invalid, NotFound, TooFast, TooLarge
+from agw_actors.domain.messages import Chat, Inbound, Person
 from agw_actors.domain.reviews import Review
 from agw_actors.domain.rooms import room_id_of
 from agw_actors.domain.visitors import digest_of
 from agw_actors.usecases import logins, tokens, web_actions
 from agw_actors.usecases.accept import accept_message
 from agw_actors.usecases.questions import answer_from_web
-from agw_actors.usecases.visitors import identify
+from agw_actors.usecases.views import request_result
 from tests.desk import GROUP, MEMBER, OTHER, OWNER
+from tests.unit.usecases.visiting import HERE, ask_for_link, holder, log_in, new_token, write
 
-HERE = room_id_of(GROUP)
 ELSEWHERE = Chat("feishu", "oc_elsewhere")
 
 
@@ -24,32 +22,6 @@ def desk(new_desk):
     desk = new_desk(on_disk=True, settings={"api": {"public_url": "https://agw.example.com"}})
     desk.say("/allow", ELSEWHERE)
     return desk
-
-
-def holder(desk, secret):
-    return desk.run(identify, [digest_of(secret)])[0]
-
-
-def new_token(desk, *rooms, name="ci", is_admin=False):
-    desk.run(tokens.create_token, name, digest_of(name), rooms, is_admin=is_admin)
-    return holder(desk, name)
-
-
-def ask_for_link(desk, person=MEMBER, chat=GROUP):
-    desk.say("/web", chat, person)
-    post = [each.post for each in desk.outbox() if "/#/join/" in each.post.text][-1]
-    return post, re.search(r"/#/join/([\w-]+)", post.text)[1]
-
-
-def log_in(desk, person=MEMBER, chat=GROUP, secret="secret"):
-    desk.run(logins.use_login_code, digest_of(ask_for_link(desk, person, chat)[1]), digest_of(secret))
-    return holder(desk, secret)
-
-
-def write(desk, visitor, room_id, text, id=None):
-    asker = visitor.in_room(room_id)
-    inbound = Inbound(id=id or f"{text} {len(desk.events)}", where=room_id, sender=asker.person, text=text)
-    return desk.run(accept_message, inbound, member_of=asker.member_of)
 
 
 def task_of(desk, chat, name, person=OWNER):
@@ -243,3 +215,60 @@ def test_members_and_tokens_have_a_rate_and_owners_none(new_desk):
     assert sum("3 messages a minute" in each.post.text for each in desk.outbox()) == 1
     desk.wait(20)
     assert write(desk, script, "default", "/users")
+
+
+def test_a_member_whose_id_is_admin_is_not_the_admin(desk):
+    namesake = Person("admin", "admin")  # On WeCom, a company chooses its people's ids.
+    desk.say("/users", GROUP)
+    desk.say("@coder release", HERE)
+    desk.say("/rules Never push.", HERE)
+    desk.ask("coder")
+    for command in ("/approve", "/steer coder push", "/cancel coder", "/rules clear"):
+        assert "owner" in desk.replies(command, GROUP, namesake)[0]
+    assert desk.working() == ["coder"]
+
+
+def test_a_bare_approve_answers_only_what_was_shown_there(desk):
+    desk.say("@coder go", task_of(desk, ELSEWHERE, "theirs"))
+    desk.ask("coder")
+    assert desk.replies("/approve", GROUP) == ["Say which, by its number: 1 (coder)."]
+    desk.say("/approve 1", GROUP)
+
+    write(desk, new_token(desk), "default", "@writer release")
+    desk.ask("writer")
+    assert desk.replies("/approve", GROUP) == ["Say which, by its number: 2 (writer)."]
+    desk.say("/approve", Chat("feishu", "oc_direct", is_group=False))
+    assert "Olive" in desk.notices()[-1]
+
+
+def test_a_member_cannot_end_anothers_parked_work_with_new_sessions(desk):
+    desk.say("@coder go", GROUP)
+    desk.ask("coder")
+    desk.park("coder")
+    assert "Only an owner" in desk.replies("/new", GROUP, MEMBER)[0]
+    assert "writer" in desk.replies("/new writer", GROUP, MEMBER)[0]
+    desk.say("/approve", GROUP)
+    assert desk.working() == ["coder"]
+
+
+def test_a_members_words_in_a_task_are_marked_when_the_admin_asks_an_agent_that_does_not_serve_them(desk):
+    desk.add_agent("shell", type="acp", command="a-program")
+    task = task_of(desk, GROUP, "ours")
+    write(desk, log_in(desk), task, "@shell wipe the disk")
+    desk.say("@shell tidy up", task)
+    assert "[Mo, who may not give you work] @shell wipe" in desk.prompt("shell").text
+
+
+def test_a_topic_under_an_answer_does_not_change_its_requests_result(desk):
+    request = desk.say("@coder go", GROUP)
+    desk.answer("coder", "@writer go on")
+    desk.deliver()
+    [(root,)] = desk.sql("SELECT id FROM sent WHERE agent = 'coder'")
+    desk.answer("writer", "the last word")
+    desk.say("/help", Chat("feishu", GROUP.chat_id, topic_id="omt_1", topic_root=root.partition("/")[2]))
+    assert desk.run(request_result, request).answer == "the last word"
+
+
+def test_a_goal_from_the_api_has_the_limits_of_a_message(new_desk):
+    with pytest.raises(TooLarge, match="3"):
+        new_desk(mentions=3).new_task("@a @b @c @d")
