@@ -27,9 +27,9 @@ from serve_app.routers import (
     guardian,
     login,
     metrics,
+    plans,
     rooms,
     schedules,
-    steering,
     tasks,
     team,
     voice,
@@ -41,7 +41,7 @@ PAGE = Path(__file__).parent / "page"  # Built from ui/.
 
 _ROUTERS = (
     *(login, gateway, agents, channels, team, rooms, tasks, chat, files, guardian, console, voice),
-    *(analytics, budgets, schedules, archive, metrics, forms, access, steering, draining),
+    *(analytics, budgets, schedules, archive, metrics, forms, access, plans, draining),
 )
 
 _STATUS_OF: dict[type[Exception], int] = {

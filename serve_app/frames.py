@@ -8,17 +8,8 @@ from agw_actors.domain.events import TurnEvent
 from agw_actors.domain.rooms import DEFAULT_ROOM
 from agw_actors.domain.stream import Outcome
 from agw_actors.store.messages import NEWEST
-from serve_app.schemas import (
-    AnswerIn,
-    CardOut,
-    ChatIn,
-    MessageOut,
-    QuestionOut,
-    RoomOut,
-    Schema,
-    StatusOut,
-    TaskOut,
-)
+from serve_app.schemas import AnswerIn, CardOut, ChatIn, MessageOut, QuestionOut, RoomOut, Schema, TaskOut
+from serve_app.team_schemas import StatusOut
 
 
 class Subscribe(Schema):

@@ -15,7 +15,8 @@ from agw_actors.domain.stream import Tool
 from agw_actors.domain.tasks import TaskView
 from agw_actors.usecases.views import Activity
 from serve_app import frames
-from serve_app.schemas import CardOut, MessageOut, QuestionOut, Schema, StatusOut, TaskOut
+from serve_app.schemas import CardOut, MessageOut, QuestionOut, Schema, TaskOut
+from serve_app.team_schemas import StatusOut
 from serve_app.visits import Visit
 
 

@@ -10,7 +10,8 @@ from starlette.websockets import WebSocket, WebSocketDisconnect, WebSocketState
 from agw_actors.domain.errors import Refused, describe_problems
 from agw_actors.store.messages import page_after
 from agw_actors.usecases.board_views import short_board
-from agw_actors.usecases.questions import answer_from_web, waiting_questions
+from agw_actors.usecases.question_answers import answer_from_web
+from agw_actors.usecases.questions import waiting_questions
 from agw_actors.usecases.views import get_room
 from serve_app import frames
 from serve_app.hub import Outgoing

@@ -1,6 +1,7 @@
 """What one web replica holds: its line to the ledger, the settings, and the hub that the feed fills."""
 
 import asyncio
+import secrets
 from collections.abc import Awaitable, Callable
 from typing import Annotated, Any
 
@@ -8,6 +9,7 @@ from fastapi import Depends
 from starlette.requests import HTTPConnection
 
 from agw_actors.actors.ledger.client import LedgerClient
+from agw_actors.domain.access import Asker
 from agw_actors.domain.errors import NotFound, Unavailable
 from agw_actors.domain.events import (
     BOARD,
@@ -35,12 +37,14 @@ from agw_actors.store.messages import shows_file
 from agw_actors.usecases import views
 from agw_actors.usecases.accept import accept_message
 from agw_actors.usecases.configuration import WebSettings, web_settings
+from agw_actors.usecases.room_actions import act_in_room
 from agw_actors.usecases.visitors import has_uploaded
 from serve_app import frames
 from serve_app.hub import Hub
 from serve_app.logins import Throttle
 from serve_app.scans import Scans
-from serve_app.schemas import ChatIn, RoomOut, StatusOut, TaskOut
+from serve_app.schemas import ChatIn, RoomOut, TaskOut
+from serve_app.team_schemas import StatusOut
 from serve_app.visits import Visits
 
 CallActor = Callable[..., Awaitable[Any]]  # Takes the actor's name, the method and its arguments.
@@ -85,6 +89,22 @@ class Web:
         return await self.ledger.run(
             accept_message, chat.inbound(asker.person, files), member_of=asker.member_of
         )
+
+    async def act(
+        self,
+        asker: Asker,
+        room_id: str,
+        command: str,
+        action: Callable[..., object],
+        *args: Any,
+        **kwargs: Any,
+    ) -> None:
+        """Does in a room what that command would, and its transcript says so."""
+        key = secrets.token_hex(16)
+        if refusal := await self.ledger.run(
+            act_in_room, key, asker, room_id, command, action, *args, **kwargs
+        ):
+            raise refusal
 
     async def check_may_have(self, visitor: Visitor, file_id: str) -> None:
         """A file is for its uploader, and for those who see a message that has it."""

@@ -2,6 +2,7 @@
 
 from base64 import b64encode
 from collections.abc import Iterable
+from typing import Any
 
 from agw_actors.domain.stream import File
 
@@ -20,6 +21,11 @@ def base64_of(file: File) -> str:
 
 def data_url(file: File) -> str:
     return f"data:{file.media_type};base64,{base64_of(file)}"
+
+
+def image_part(file: File) -> dict[str, Any]:
+    """As OpenAI's API takes it."""
+    return {"type": "image_url", "image_url": {"url": data_url(file)}}
 
 
 def with_text_files(text: str, files: Iterable[File]) -> str:

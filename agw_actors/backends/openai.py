@@ -122,9 +122,7 @@ class OpenAIBackend:
 
 def _user_message(text: str, files: tuple[File, ...]) -> dict[str, Any]:
     text = inline.with_text_files(text, files)
-    images = [
-        {"type": "image_url", "image_url": {"url": inline.data_url(image)}} for image in inline.images(files)
-    ]
+    images = [inline.image_part(image) for image in inline.images(files)]
     # Not every server takes a list of parts.
     return {"role": "user", "content": [{"type": "text", "text": text}, *images] if images else text}
 

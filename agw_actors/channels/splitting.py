@@ -16,6 +16,11 @@ _UNDER_TABLE_HEADER = re.compile(r"[\s>|:]*-[\s|:-]*")
 _UP_TO_LAST_PAUSE = re.compile(r".*[\s，。！？；、]", re.DOTALL)
 
 
+def utf16_units(text: str) -> int:
+    """How Telegram and WeChat count a text's length."""
+    return len(text.encode("utf-16-le", "replace")) // 2
+
+
 def read_blocks(markdown: str) -> tuple[list[str], list[Token]]:
     """Returns the lines, with their ends, and the tokens whose `map` counts those lines."""
     markdown = re.sub(r"\r\n?", "\n", markdown)

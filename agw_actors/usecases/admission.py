@@ -12,10 +12,10 @@ from agw_actors.domain.outbox import platform_key
 from agw_actors.domain.routing import addresses_gateway
 from agw_actors.store.tables import PairingCode, Refusal
 from agw_actors.usecases import rooms
+from agw_actors.usecases.allowances import excess_of, use_allowance
 from agw_actors.usecases.leases import announce_team
-from agw_actors.usecases.pace import excess_of, use_allowance
+from agw_actors.usecases.posting import enqueue, new_post
 from agw_actors.usecases.transaction import Transaction
-from agw_actors.usecases.transcript import enqueue, new_post
 
 _CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # None that look alike.
 _CODE_LENGTH = 10

@@ -31,8 +31,10 @@ from agw_actors.usecases.questions import (
     raise_question,
     withdraw_question,
 )
+from agw_actors.usecases.requests import Request
 from agw_actors.usecases.transaction import Transaction
-from agw_actors.usecases.transcript import Request, notify, store_answer
+from agw_actors.usecases.transcript import notify, store_answer
+from agw_actors.usecases.turn_events import assignment_for, stop_order
 from agw_actors.usecases.usage import charge
 from agw_actors.usecases.worktrees import naming_branch
 
@@ -94,8 +96,8 @@ def resume_agent(tx: Transaction, lease: Lease) -> OpenWork:
             tx.store.change_sets.change(change_set, state="empty", ended_at=tx.now)
     return OpenWork(
         configuration_of(tx, name),
-        [mailboxes.assignment_for(tx, turn) for turn in mailbox if turn.state == "running"],
-        [mailboxes.stop_order(tx, turn) for turn in mailbox if turn.state == "stopping"],
+        [assignment_for(tx, turn) for turn in mailbox if turn.state == "running"],
+        [stop_order(tx, turn) for turn in mailbox if turn.state == "stopping"],
         [decision_on(tx, q) for q in tx.store.questions if q.agent == name and q.state == "answered"],
         [restore for restore in tx.store.restores if restore.agent == name],
     )

@@ -12,8 +12,9 @@ from agw_actors.usecases import jobs, mailboxes
 from agw_actors.usecases.board_edits import open_cards
 from agw_actors.usecases.cards import move_card, running_card
 from agw_actors.usecases.plans import drop_plan, hold_plan
+from agw_actors.usecases.requests import Request
 from agw_actors.usecases.transaction import Transaction
-from agw_actors.usecases.transcript import Request, notify
+from agw_actors.usecases.transcript import notify
 
 
 def follow_up(tx: Transaction, request: Request, turn: Turn, answer: Message | None) -> None:

@@ -13,8 +13,8 @@ from agw_actors.domain.messages import storable
 from agw_actors.usecases import jobs, mailboxes
 from agw_actors.usecases.cards import save_cards, wake_board
 from agw_actors.usecases.question_states import close_set_aside
+from agw_actors.usecases.requests import Request
 from agw_actors.usecases.transaction import Transaction
-from agw_actors.usecases.transcript import Request
 
 
 def open_cards(

@@ -9,9 +9,10 @@ from agw_actors.domain.events import WEB, BoardChanged, channel_topic
 from agw_actors.domain.outbox import LivePost
 from agw_actors.domain.rooms import room_id_of
 from agw_actors.domain.tasks import Task, TaskView
+from agw_actors.usecases.posting import chats_of, new_post
 from agw_actors.usecases.quotas import sends_only_final_answers
+from agw_actors.usecases.requests import Request, is_job_held
 from agw_actors.usecases.transaction import Transaction
-from agw_actors.usecases.transcript import Request, chats_of, is_job_held, new_post
 
 _LONGEST_IN_A_FRAME = 1_000  # Every change sends the whole board.
 

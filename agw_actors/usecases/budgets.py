@@ -7,8 +7,9 @@ from agw_actors.domain.language import Language
 from agw_actors.domain.turns import Turn
 from agw_actors.settings.time_zone import day_at, start_of
 from agw_actors.usecases.board_views import announce_board, task_view
+from agw_actors.usecases.requests import Request, settle
 from agw_actors.usecases.transaction import Transaction
-from agw_actors.usecases.transcript import Request, notify, say, settle
+from agw_actors.usecases.transcript import notify, say
 
 
 def midnight_before(tx: Transaction, moment: float) -> float:

@@ -18,8 +18,9 @@ from agw_actors.usecases.budgets import (
     name_of,
     spent_budget,
 )
+from agw_actors.usecases.requests import Request
 from agw_actors.usecases.transaction import Transaction
-from agw_actors.usecases.transcript import Request, say
+from agw_actors.usecases.transcript import say
 
 _RAISE_SECONDS = 30 * 86_400  # Long after its day or its request is over.
 

@@ -10,8 +10,9 @@ from agw_actors.domain.listings import MOST_LISTED, FileChange, Listing, code_sp
 from agw_actors.domain.messages import storable
 from agw_actors.domain.turns import Turn
 from agw_actors.domain.visitors import THE_ADMIN, Visitor
+from agw_actors.usecases.requests import Request
 from agw_actors.usecases.transaction import Transaction
-from agw_actors.usecases.transcript import Request, notify, say
+from agw_actors.usecases.transcript import notify, say
 
 _MOST_HANDED_OVER = 20  # Turns.
 
@@ -47,7 +48,7 @@ def record_changes(tx: Transaction, attempt_key: str, recorded: Recorded) -> Non
     sets = tx.store.change_sets
     if (ending := sets.open_for(attempt_key)) is None:
         return
-    request = Request(ending.request_id, tx.store.rooms[ending.room_id], ending.asker)
+    request = Request.behind(tx, ending)
     if recorded.error:
         report_unrecorded(tx, ending.turn_id, recorded.error)
     overlapped = recorded.total > 0 and _had_company(tx, ending)

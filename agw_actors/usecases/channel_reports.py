@@ -14,10 +14,11 @@ from agw_actors.domain.team import Status, Vitals
 from agw_actors.store.tables import Lease
 from agw_actors.usecases.board_views import board_as_text, mark_outdated
 from agw_actors.usecases.leases import check_lease, holder_of, set_status
-from agw_actors.usecases.mailboxes import drafts_for
+from agw_actors.usecases.posting import GATEWAY, note_undelivered
 from agw_actors.usecases.quotas import count_calls
 from agw_actors.usecases.transaction import Transaction
-from agw_actors.usecases.transcript import GATEWAY, note_undelivered, store_message
+from agw_actors.usecases.transcript import store_message
+from agw_actors.usecases.turn_events import drafts_for
 
 
 class OpenPosts(Struct, frozen=True):

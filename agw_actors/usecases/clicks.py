@@ -11,9 +11,11 @@ from agw_actors.domain.messages import Inbound
 from agw_actors.domain.outbox import platform_key
 from agw_actors.usecases import rooms
 from agw_actors.usecases.accept import accept_message
+from agw_actors.usecases.jobs import may_drive
 from agw_actors.usecases.names import named
-from agw_actors.usecases.plans import may_decide, start_plan
-from agw_actors.usecases.questions import answer_question, waiting_questions, why_not_answer
+from agw_actors.usecases.plans import start_plan
+from agw_actors.usecases.question_answers import answer_question, why_not_answer
+from agw_actors.usecases.questions import waiting_questions
 from agw_actors.usecases.stopping import stop_turn
 from agw_actors.usecases.tasks import follow, tasks_for
 from agw_actors.usecases.transaction import Transaction
@@ -65,7 +67,7 @@ def _decide_on_plan(tx: Transaction, click: Click, asker: Asker, action: Action)
     task = tx.store.tasks.get(action.subject)
     if task is None or task.plan is None or str(task.plan.id) != action.option:
         return texts.CLICK_OUTDATED
-    if not (task in tasks_for(tx, asker) and may_decide(tx, asker, task)):
+    if not (task in tasks_for(tx, asker) and may_drive(tx, asker, task)):
         return texts.NOT_YOUR_PLAN
     command = "/startplan" if action.verb == "start" else "/revise"
     request = store_request(tx, tx.room(task.id), asker, command, heard=False)

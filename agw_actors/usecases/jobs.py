@@ -3,6 +3,7 @@
 from typing import Any
 
 from agw_actors.domain import texts
+from agw_actors.domain.access import Asker
 from agw_actors.domain.events import WEB, TaskChanged
 from agw_actors.domain.stream import Outcome
 from agw_actors.domain.tasks import Ending, Task, TaskStatus
@@ -11,8 +12,9 @@ from agw_actors.usecases.board_views import announce_board, task_view
 from agw_actors.usecases.cards import running_card, wake_board
 from agw_actors.usecases.conclusions import conclusion_of
 from agw_actors.usecases.leaves import end_leaves
+from agw_actors.usecases.requests import Request, settle
 from agw_actors.usecases.transaction import Transaction
-from agw_actors.usecases.transcript import Request, notify, say, settle
+from agw_actors.usecases.transcript import notify, say
 
 
 def drive(tx: Transaction, request: Request, first_card: int, *, takes_over: bool = True) -> Task:
@@ -53,8 +55,13 @@ def pause(
     say(tx, request.in_public(), text, to=task.creator)
 
 
-def check_may_steer(tx: Transaction, request: Request, task: Task) -> None:
-    if not tx.may_act_for(request.asker, task.creator, task.asker):
+def may_drive(tx: Transaction, asker: Asker, task: Task) -> bool:
+    """To pause or resume its job, or decide on its plan."""
+    return tx.may_act_for(asker, task.creator, task.asker)
+
+
+def check_may_drive(tx: Transaction, request: Request, task: Task) -> None:
+    if not may_drive(tx, request.asker, task):
         raise texts.NOT_YOUR_JOB.refusal()
 
 

@@ -11,31 +11,28 @@ from typing import Any
 from msgspec.structs import replace
 
 from agw_actors.domain import texts
-from agw_actors.domain.buttons import stop_button
 from agw_actors.domain.changes import Restore, share_files
 from agw_actors.domain.events import (
     WEB,
-    Assignment,
     QueueMoved,
-    StopTurn,
-    TurnEvent,
     agent_topic,
     channel_topic,
 )
-from agw_actors.domain.outbox import Draft
 from agw_actors.domain.stream import Outcome
 from agw_actors.domain.tasks import Ending
 from agw_actors.domain.team import Agent
 from agw_actors.domain.turns import Turn, place_in_queue, queue_of, startable
 from agw_actors.usecases import cards
 from agw_actors.usecases.budgets import hold_for, spent_budget
-from agw_actors.usecases.changes import announce_changes, snapshot_before
-from agw_actors.usecases.prompting import binding_of, briefing_of, prompt_for, take_news
+from agw_actors.usecases.changes import announce_changes
+from agw_actors.usecases.posting import enqueue
+from agw_actors.usecases.prompting import binding_of, briefing_of, take_news
 from agw_actors.usecases.question_states import close_question, close_questions_of, owed_to_board
-from agw_actors.usecases.quotas import sends_only_final_answers
+from agw_actors.usecases.requests import Request, settle
 from agw_actors.usecases.transaction import STARTING, Transaction
-from agw_actors.usecases.transcript import Request, chats_of, enqueue, notify, post_for, say, settle
-from agw_actors.usecases.worktrees import branch_of, folders_of
+from agw_actors.usecases.transcript import notify, say
+from agw_actors.usecases.turn_events import assignment_for, drafts_for, stop_order, turn_event
+from agw_actors.usecases.worktrees import folders_of
 
 _NOT_SERVED = {
     "limited": texts.AGENT_LIMITED,
@@ -146,12 +143,7 @@ def dismiss(tx: Transaction, name: str, reason: texts.Phrase) -> None:
         end_turn(tx, turn, "cancelled", error=text)
     for restore in tx.store.restores:
         if restore.agent == name:
-            notify(
-                tx,
-                Request(restore.request_id, tx.store.rooms[restore.room_id], restore.asker),
-                reason,
-                agent=name,
-            )
+            notify(tx, Request.behind(tx, restore), reason, agent=name)
             tx.store.endings.add(Ending(restore.request_id, "failed", None))
             end_restore(tx, restore)
 
@@ -188,51 +180,6 @@ def end_turn(tx: Transaction, turn: Turn, outcome: Outcome, *, answered: bool = 
             enqueue(
                 tx, replace(draft.post, text=note(draft.post.language)), turn_id=turn.id, closes_draft=True
             )
-
-
-def assignment_for(tx: Transaction, turn: Turn) -> Assignment:
-    prompt, attachments = prompt_for(tx, turn)
-    return Assignment(
-        room_id=turn.room_id,
-        turn_id=turn.id,
-        request_id=turn.request_id,
-        attempt_key=turn.attempt_key or "",
-        session_id=turn.session_id,
-        room_name=tx.store.rooms[turn.room_id].name,
-        prompt=prompt,
-        attachments=attachments,
-        watchers=_watchers(drafts_for(tx, turn)),
-        branch=branch_of(tx, turn),
-        snapshot=snapshot_before(tx, turn),
-    )
-
-
-def drafts_for(tx: Transaction, turn: Turn) -> list[Draft]:
-    """Where the turn's text is to stream. A draft is stored only once a channel has begun it."""
-    request = Request.behind(tx, turn)
-    buttons = (stop_button(tx.language(request.room), turn),)
-    drafts = []
-    for chat in chats_of(tx, request):
-        post = replace(post_for(tx, request, chat, turn.agent, ""), buttons=buttons)
-        streams = not sends_only_final_answers(tx, chat.channel)
-        draft = Draft(id=Draft.id_of(turn.id, post), turn_id=turn.id, post=post, streams=streams)
-        drafts.append(tx.store.drafts.get(draft.id) or draft)
-    return drafts
-
-
-def stop_order(tx: Transaction, turn: Turn) -> StopTurn:
-    return StopTurn(turn.id, turn.attempt_key or "", turn.session_id, snapshot_before(tx, turn))
-
-
-def turn_event(turn: Turn, kind: Any, **fields: Any) -> TurnEvent:
-    return TurnEvent(
-        room_id=turn.room_id,
-        turn_id=turn.id,
-        request_id=turn.request_id,
-        agent=turn.agent,
-        kind=kind,
-        **fields,
-    )
 
 
 def _start(tx: Transaction, turn: Turn) -> None:
@@ -299,7 +246,3 @@ def _refuse(tx: Transaction, turn: Turn, reason: texts.Phrase) -> None:
     text = reason(tx.language(request.room), agent=turn.agent, limit=tx.limits.queued_turns)
     end_turn(tx, turn, "failed", error=text)
     say(tx, request, text)
-
-
-def _watchers(drafts: list[Draft]) -> tuple[str, ...]:
-    return (WEB, *{channel_topic(draft.post.chat.channel) for draft in drafts})

@@ -14,11 +14,11 @@ from agw_actors.usecases import mailboxes, rooms
 from agw_actors.usecases.leases import announce_team
 from agw_actors.usecases.logins import end_logins, end_strangers_logins
 from agw_actors.usecases.names import learn_name
+from agw_actors.usecases.posting import enqueue, new_post
 from agw_actors.usecases.preparation import cancel_waiting
 from agw_actors.usecases.question_states import close_set_aside
 from agw_actors.usecases.schedules import pause_for_lost_access, pause_schedules_of
 from agw_actors.usecases.transaction import Transaction
-from agw_actors.usecases.transcript import enqueue, new_post
 
 
 def open_chat(tx: Transaction, chat: Chat, *, opened: bool) -> None:

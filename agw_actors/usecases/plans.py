@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from agw_actors.domain import texts
-from agw_actors.domain.access import Asker
 from agw_actors.domain.board import NewCard
 from agw_actors.domain.board_text import plan_text
 from agw_actors.domain.buttons import plan_buttons
@@ -15,10 +14,13 @@ from agw_actors.usecases import mailboxes
 from agw_actors.usecases.board_edits import board_with, open_cards
 from agw_actors.usecases.budgets import announce_task
 from agw_actors.usecases.cards import wake_board
+from agw_actors.usecases.jobs import may_drive
+from agw_actors.usecases.posting import retire_buttons
 from agw_actors.usecases.prompting import add_news
+from agw_actors.usecases.requests import Request
 from agw_actors.usecases.talk import add_to_goal
 from agw_actors.usecases.transaction import Transaction
-from agw_actors.usecases.transcript import Request, notify, post_notice, retire_buttons, store_notice
+from agw_actors.usecases.transcript import notify, post_notice, store_notice
 
 _SENT_BACK = (
     "Your last plan was not started, and opened no card. Write the whole plan again, changed as asked."
@@ -81,17 +83,13 @@ def drop_plan(
         tx.defer(announce_task, task_id)
 
 
-def may_decide(tx: Transaction, asker: Asker, task: Task) -> bool:
-    return tx.may_act_for(asker, task.creator, task.asker)
-
-
 def _to_decide(tx: Transaction, request: Request, plan_id: int | None) -> tuple[Task, Plan]:
     task = tx.store.tasks[request.room.id]
     if task.plan is None:
         raise texts.NO_PLAN.refusal(Conflict)
     if plan_id not in (None, task.plan.id):
         raise texts.OTHER_PLAN.refusal(Conflict)
-    if not may_decide(tx, request.asker, task):
+    if not may_drive(tx, request.asker, task):
         raise texts.NOT_YOUR_PLAN.refusal(Forbidden)
     return task, task.plan
 

@@ -28,8 +28,10 @@ from agw_actors.store.tables import Refusal
 from agw_actors.usecases import rooms
 from agw_actors.usecases.introductions import conclude_introduction
 from agw_actors.usecases.names import claim_look_up, learn_name
+from agw_actors.usecases.posting import GATEWAY
+from agw_actors.usecases.requests import Request
 from agw_actors.usecases.transaction import Transaction
-from agw_actors.usecases.transcript import GATEWAY, Request, notify, say, store_message, store_request
+from agw_actors.usecases.transcript import notify, say, store_message, store_request
 
 log = logging.getLogger(__name__)
 

@@ -10,8 +10,10 @@ from agw_actors.domain.tasks import Ending
 from agw_actors.domain.turns import Turn
 from agw_actors.usecases.audit import audit_approval
 from agw_actors.usecases.cards import move_card, wake_board
+from agw_actors.usecases.posting import retire_buttons
+from agw_actors.usecases.requests import Request
 from agw_actors.usecases.transaction import Transaction
-from agw_actors.usecases.transcript import Request, notify, retire_buttons
+from agw_actors.usecases.transcript import notify
 
 Closure = Literal["cancelled", "interrupted", "expired", "withdrawn"]  # The last by the backend.
 

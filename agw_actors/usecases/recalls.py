@@ -11,8 +11,9 @@ from agw_actors.store.receipts import Receipt
 from agw_actors.usecases import mailboxes
 from agw_actors.usecases.accept import release_prepared
 from agw_actors.usecases.preparation import drop_waiting
+from agw_actors.usecases.requests import Request
 from agw_actors.usecases.transaction import Transaction
-from agw_actors.usecases.transcript import Request, notify
+from agw_actors.usecases.transcript import notify
 
 
 def accept_recall(tx: Transaction, recall: Recall) -> None:

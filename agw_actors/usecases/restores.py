@@ -14,8 +14,9 @@ from agw_actors.usecases.audit import audit_restore
 from agw_actors.usecases.changes import first_files
 from agw_actors.usecases.leases import check_lease
 from agw_actors.usecases.prompting import add_news
+from agw_actors.usecases.requests import Request
 from agw_actors.usecases.transaction import Transaction
-from agw_actors.usecases.transcript import Request, notify, say
+from agw_actors.usecases.transcript import notify, say
 from agw_actors.usecases.worktrees import folders_of
 
 _MANY_FILES = 500
@@ -65,7 +66,7 @@ def report_restored(tx: Transaction, lease: Lease, restore_id: str, span: Span, 
     restore = tx.store.restores.get(restore_id)
     if restore is None or restore.spans[0] != span:
         return
-    request = Request(restore.request_id, tx.store.rooms[restore.room_id], restore.asker)
+    request = Request.behind(tx, restore)
     sets = tx.store.change_sets.with_files("id IN (SELECT unnest(?))", list(span.change_sets))
     if failed := restored.conflicts or restored.error:
         _report_failure(tx, request, restore, sets, restored)

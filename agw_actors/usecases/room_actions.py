@@ -6,7 +6,7 @@ from typing import Any
 from agw_actors.domain import texts
 from agw_actors.domain.access import Asker
 from agw_actors.domain.errors import Refused
-from agw_actors.usecases.pace import check_size, take_allowance
+from agw_actors.usecases.allowances import check_size, take_allowance
 from agw_actors.usecases.transaction import Transaction
 from agw_actors.usecases.transcript import say, store_request
 

@@ -4,8 +4,9 @@ from agw_actors.domain import texts
 from agw_actors.domain.errors import Forbidden, TooLarge
 from agw_actors.domain.messages import storable
 from agw_actors.domain.rooms import Rules
+from agw_actors.usecases.requests import Request
 from agw_actors.usecases.transaction import Transaction
-from agw_actors.usecases.transcript import Request, say
+from agw_actors.usecases.transcript import say
 
 LONGEST_RULES = 20_000
 

@@ -4,11 +4,12 @@ from agw_actors.domain import texts
 from agw_actors.domain.messages import Inbound
 from agw_actors.domain.rooms import Room, room_id_of
 from agw_actors.domain.schedules import Run, Schedule, Skip
-from agw_actors.usecases.accept import take_message
+from agw_actors.usecases.posting import enqueue, post_for
+from agw_actors.usecases.requests import Request, is_open
+from agw_actors.usecases.routing import take_message
 from agw_actors.usecases.schedules import get_schedule, list_schedules, pause_for_lost_access
 from agw_actors.usecases.timing import next_after
 from agw_actors.usecases.transaction import Transaction
-from agw_actors.usecases.transcript import Request, enqueue, is_open, post_for
 
 
 def due_schedules(tx: Transaction) -> list[int]:

@@ -12,9 +12,10 @@ from agw_actors.domain.events import Missed
 from agw_actors.domain.messages import Chat, Message, storable
 from agw_actors.domain.schedules import CLOCK, Schedule, Timing
 from agw_actors.store.receipts import Receipt
+from agw_actors.usecases.posting import GATEWAY
 from agw_actors.usecases.timing import next_after
 from agw_actors.usecases.transaction import Transaction
-from agw_actors.usecases.transcript import GATEWAY, store_message
+from agw_actors.usecases.transcript import store_message
 
 _MOST_IN_A_ROOM = 50
 _LONGEST_BYTES = 100_000

@@ -7,8 +7,8 @@ from agw_actors.usecases import jobs, mailboxes
 from agw_actors.usecases.budgets import announce_task
 from agw_actors.usecases.cards import move_card, startable_cards, wake_board
 from agw_actors.usecases.questions import waiting_questions
+from agw_actors.usecases.requests import Request, is_job_held, settle
 from agw_actors.usecases.transaction import Transaction
-from agw_actors.usecases.transcript import Request, is_job_held, settle
 
 
 def boards_at_work(tx: Transaction) -> set[str]:

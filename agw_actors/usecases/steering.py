@@ -6,10 +6,12 @@ from agw_actors.domain.team import Agent
 from agw_actors.domain.turns import Turn
 from agw_actors.usecases import mailboxes
 from agw_actors.usecases.cards import running_card
-from agw_actors.usecases.questions import answer_question, waiting_questions, why_not_answer
+from agw_actors.usecases.question_answers import answer_question, why_not_answer
+from agw_actors.usecases.questions import waiting_questions
+from agw_actors.usecases.requests import Request
 from agw_actors.usecases.talk import add_to_goal
 from agw_actors.usecases.transaction import Transaction
-from agw_actors.usecases.transcript import Request, notify
+from agw_actors.usecases.transcript import notify
 
 
 def steer(tx: Transaction, request: Request, agent: Agent, correction: Wish) -> None:

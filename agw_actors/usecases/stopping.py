@@ -13,8 +13,9 @@ from agw_actors.usecases.board_edits import cancel_cards
 from agw_actors.usecases.cards import running_card
 from agw_actors.usecases.plans import drop_plan
 from agw_actors.usecases.question_states import close_question
+from agw_actors.usecases.requests import Request
 from agw_actors.usecases.transaction import Transaction
-from agw_actors.usecases.transcript import Request, say
+from agw_actors.usecases.transcript import say
 
 
 def stop_turn(tx: Transaction, request: Request, turn: Turn) -> None:

@@ -8,9 +8,11 @@ from agw_actors.domain.routing import Route
 from agw_actors.domain.tasks import Wish, goal_with
 from agw_actors.store.messages import NEWEST
 from agw_actors.usecases import jobs, mailboxes, rooms
-from agw_actors.usecases.questions import answer_question, waiting_questions, why_not_answer
+from agw_actors.usecases.question_answers import answer_question, why_not_answer
+from agw_actors.usecases.questions import waiting_questions
+from agw_actors.usecases.requests import Request
 from agw_actors.usecases.transaction import Transaction
-from agw_actors.usecases.transcript import Request, notify, store_request
+from agw_actors.usecases.transcript import notify, store_request
 
 _LOOK_BACK = 50
 _CLOCK_SLACK_SECONDS = 5

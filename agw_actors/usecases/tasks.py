@@ -1,5 +1,7 @@
 """Creating, following, resuming and deleting tasks."""
 
+import secrets
+
 from agw_actors.domain import board as rules
 from agw_actors.domain import texts
 from agw_actors.domain.access import ADMIN, Asker
@@ -17,11 +19,13 @@ from agw_actors.usecases.board_views import announce_board, task_view
 from agw_actors.usecases.budgets import spent_budget, why_held
 from agw_actors.usecases.cards import save_cards
 from agw_actors.usecases.plans import drop_plan
+from agw_actors.usecases.posting import is_following
 from agw_actors.usecases.question_states import close_question
+from agw_actors.usecases.requests import Request
 from agw_actors.usecases.rooms import add_room
 from agw_actors.usecases.talk import take_talk
 from agw_actors.usecases.transaction import Transaction
-from agw_actors.usecases.transcript import Request, is_following, notify, say
+from agw_actors.usecases.transcript import notify, say
 
 _LONGEST_NAME = 100
 
@@ -35,6 +39,10 @@ def get_task(tx: Transaction, task_id: str) -> Task:
     if (task := tx.store.tasks.get(tx.room(task_id).id)) is None:
         raise NotFound(f"The room {task_id!r} is not a task.")
     return task
+
+
+def new_task_id() -> str:
+    return f"task-{secrets.token_hex(8)}"
 
 
 def create_task(

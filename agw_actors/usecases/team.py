@@ -19,11 +19,11 @@ from agw_actors.usecases.configuration import reconfigure_agents
 from agw_actors.usecases.leases import announce_team, set_status, void_lease
 from agw_actors.usecases.leaves import end_leaves
 from agw_actors.usecases.logins import end_strangers_logins
+from agw_actors.usecases.posting import note_undelivered
 from agw_actors.usecases.preparation import drop_waiting
 from agw_actors.usecases.question_states import close_set_aside
 from agw_actors.usecases.schedules import pause_schedules_of
 from agw_actors.usecases.transaction import Transaction
-from agw_actors.usecases.transcript import note_undelivered
 from agw_actors.usecases.usage import price_earlier_turns
 
 SettingsTypes = Callable[[str], type[ChannelSettings]]  # By channel type.

@@ -3,8 +3,8 @@
 from agw_actors.domain.access import ADMIN, Token
 from agw_actors.domain.errors import Conflict, Invalid, NotFound
 from agw_actors.usecases.leases import announce_team
+from agw_actors.usecases.posting import GATEWAY
 from agw_actors.usecases.transaction import Transaction
-from agw_actors.usecases.transcript import GATEWAY
 
 
 def list_tokens(tx: Transaction) -> list[Token]:

@@ -18,11 +18,11 @@ from agw_actors.domain.turns import queue_of
 from agw_actors.domain.visitors import THE_ADMIN, Visitor
 from agw_actors.store.tables import PairingCode
 from agw_actors.usecases.admission import pairing_code
-from agw_actors.usecases.mailboxes import turn_event
 from agw_actors.usecases.questions import waiting_questions
 from agw_actors.usecases.quotas import calls_this_month
+from agw_actors.usecases.requests import is_held, is_open
 from agw_actors.usecases.transaction import Transaction
-from agw_actors.usecases.transcript import is_held, is_open
+from agw_actors.usecases.turn_events import turn_event
 
 
 class AgentView(Struct, frozen=True):

@@ -4,8 +4,8 @@ from msgspec.structs import replace
 
 from agw_actors.domain.access import Asker, Login, Token, is_same_chat
 from agw_actors.domain.visitors import Visitor
+from agw_actors.usecases.allowances import take_allowance
 from agw_actors.usecases.logins import open_logins
-from agw_actors.usecases.pace import take_allowance
 from agw_actors.usecases.transaction import Transaction
 
 

@@ -10,11 +10,11 @@ from agw_actors.domain.errors import Refused
 from agw_actors.domain.tasks import TaskView
 from agw_actors.domain.visitors import THE_ADMIN
 from agw_actors.usecases import jobs, tasks
+from agw_actors.usecases.allowances import check_size, take_allowance
 from agw_actors.usecases.board_views import task_view, whole_board
-from agw_actors.usecases.pace import check_size, take_allowance
+from agw_actors.usecases.requests import Request
 from agw_actors.usecases.room_actions import act_in_room
 from agw_actors.usecases.transaction import Transaction
-from agw_actors.usecases.transcript import Request
 
 
 def create_task(
@@ -62,10 +62,10 @@ def restore_task(tx: Transaction, asker: Asker, task_id: str) -> TaskView:
 
 
 def resume_task(tx: Transaction, request: Request) -> None:
-    jobs.check_may_steer(tx, request, tx.store.tasks[request.room.id])
+    jobs.check_may_drive(tx, request, tx.store.tasks[request.room.id])
     tasks.resume_task(tx, request)
 
 
 def pause_task(tx: Transaction, request: Request) -> None:
-    jobs.check_may_steer(tx, request, tx.store.tasks[request.room.id])
+    jobs.check_may_drive(tx, request, tx.store.tasks[request.room.id])
     jobs.pause(tx, request, texts.PAUSED_BY, by_person=True, person=request.asker.person.name)

@@ -8,8 +8,9 @@ from agw_actors.domain.tasks import Task
 from agw_actors.domain.turns import Turn
 from agw_actors.domain.worktrees import Worktree, branch_for
 from agw_actors.usecases.budgets import announce_task
+from agw_actors.usecases.requests import Request
 from agw_actors.usecases.transaction import Transaction
-from agw_actors.usecases.transcript import Request, notify
+from agw_actors.usecases.transcript import notify
 
 
 def branch_of(tx: Transaction, turn: Turn) -> str | None:

@@ -6,7 +6,8 @@ from agw_actors.domain.errors import NotFound
 from agw_actors.domain.team import Agent
 from agw_actors.usecases import team
 from serve_app.routers.paging import Page
-from serve_app.schemas import AgentOut, Done, writable
+from serve_app.schemas import Done
+from serve_app.team_schemas import AgentOut, writable
 from serve_app.web import TheWeb
 
 router = APIRouter(prefix="/api/agents", tags=["agents"])

@@ -8,7 +8,8 @@ from agw_actors.domain.team import ChannelSettings
 from agw_actors.usecases import team
 from serve_app.routers.paging import Page
 from serve_app.scans import Scan
-from serve_app.schemas import ChannelOut, Done, writable
+from serve_app.schemas import Done
+from serve_app.team_schemas import ChannelOut, writable
 from serve_app.web import TheWeb
 
 router = APIRouter(prefix="/api/channels", tags=["channels"])

@@ -6,7 +6,8 @@ from fastapi import APIRouter, HTTPException, Path, Query, WebSocket
 from pydantic import Field
 
 from agw_actors.store.messages import NEWEST
-from agw_actors.usecases.questions import answer_from_web, waiting_questions
+from agw_actors.usecases.question_answers import answer_from_web
+from agw_actors.usecases.questions import waiting_questions
 from agw_actors.usecases.views import request_result
 from serve_app.door import TheVisit, TheVisitor, for_members
 from serve_app.frames import ClientFrame, ServerFrame

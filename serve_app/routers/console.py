@@ -19,7 +19,8 @@ from serve_app.door import TheVisit
 from serve_app.frames import ToolStep
 from serve_app.routers.agents import get_agent
 from serve_app.routers.paging import Page
-from serve_app.schemas import Done, GuardianOut, Schema
+from serve_app.schemas import Done, Schema
+from serve_app.team_schemas import GuardianOut
 from serve_app.web import TheWeb
 
 router = APIRouter(prefix="/api/agents/{name}", tags=["console"])

@@ -13,7 +13,8 @@ from agw_actors.usecases.configuration import change_config
 from agw_actors.usecases.tasks import list_tasks
 from agw_actors.usecases.views import get_room
 from serve_app.door import TheVisitor, for_members
-from serve_app.schemas import Done, Schema, StatusOut
+from serve_app.schemas import Done, Schema
+from serve_app.team_schemas import StatusOut
 from serve_app.web import TheWeb
 
 router = APIRouter(tags=["gateway"])

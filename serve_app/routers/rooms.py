@@ -1,10 +1,12 @@
 from fastapi import APIRouter
+from pydantic import Field
 
+from agw_actors.domain.messages import storable
 from agw_actors.store.messages import NEWEST, page_before
-from agw_actors.usecases import views
-from serve_app.door import TheVisitor, for_members
+from agw_actors.usecases import rules, views
+from serve_app.door import TheAsker, TheVisitor, for_members
 from serve_app.routers.paging import Limit, Page, RowId
-from serve_app.schemas import MessageOut, RoomOut
+from serve_app.schemas import MessageOut, RoomOut, Schema
 from serve_app.web import TheWeb
 
 router = APIRouter(prefix="/api", tags=["rooms"])
@@ -29,3 +31,28 @@ async def list_messages(
     await web.ledger.run(views.get_room, task_id)
     messages = await web.ledger.read(page_before, task_id, NEWEST if before is None else before, limit)
     return [MessageOut.of(message) for message in messages]
+
+
+class RulesIn(Schema):
+    text: str = Field(max_length=rules.LONGEST_RULES, description="No text clears them.")
+
+
+class RulesOut(Schema):
+    text: str
+    set_by: str | None
+
+
+@router.get("/tasks/{task_id}/rules")
+@for_members
+async def get_rules(task_id: str, web: TheWeb) -> RulesOut:
+    """Any room's standing instructions."""
+    found = await web.ledger.run(rules.rules_of, task_id)
+    return RulesOut(text=found.text if found else "", set_by=found.author.person.name if found else None)
+
+
+@router.put("/tasks/{task_id}/rules")
+@for_members
+async def set_rules(task_id: str, new: RulesIn, asker: TheAsker, web: TheWeb) -> RulesOut:
+    text = storable(new.text).strip()
+    await web.act(asker, task_id, f"/rules {text or 'clear'}", rules.set_rules, text)
+    return await get_rules(task_id, web)

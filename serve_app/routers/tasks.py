@@ -68,7 +68,7 @@ async def list_tasks(
 @router.post("")
 @for_members
 async def create_task(task: NewTask, visitor: TheVisitor, web: TheWeb) -> TaskOut:
-    task_id = f"task-{secrets.token_hex(8)}"
+    task_id = tasks.new_task_id()
     return TaskOut.model_validate(
         await web.ledger.run(
             web_actions.create_task, task_id, task.name, task.goal, visitor.asker, task.confirm

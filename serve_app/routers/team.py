@@ -5,7 +5,8 @@ from pydantic import ConfigDict, Field
 
 from agw_actors.channels.registry import settings_type_of
 from agw_actors.usecases.team import apply_team
-from serve_app.schemas import Schema, writable
+from serve_app.schemas import Schema
+from serve_app.team_schemas import writable
 from serve_app.web import TheWeb
 
 router = APIRouter(prefix="/api/team", tags=["agents", "channels"])

@@ -31,11 +31,12 @@ class Drafting:
         self._line = line
         self._pace = pace
         self._previews = _previews_for(draft, line.channel) if may_preview else None
-        self._previewing_since: float | None = None
+        # All times here are monotonic. Only the stored one is the time of day, for a successor to read.
+        self._begun_at = draft.begun_at and time.monotonic() - (time.time() - draft.begun_at)
         self._streams = streams_of(line.channel, pace, draft.shown_as)
         self._is_growing = draft.streams and bool(self._previews or self._streams)
         self._is_frozen = False
-        self._refresh_at = math.inf if draft.shown_as else time.time() + SILENT_SECONDS
+        self._refresh_at = math.inf if draft.shown_as else time.monotonic() + SILENT_SECONDS
         self._shown: Post | None = None
         self.start_over()
 
@@ -49,9 +50,9 @@ class Drafting:
 
     @property
     def _freeze_at(self) -> float:
-        if self._is_frozen or not (self._streams and self.draft.begun_at):
+        if self._is_frozen or not (self._streams and self.draft.handle) or self._begun_at is None:
             return math.inf
-        return self.draft.begun_at + self._streams.draft_seconds
+        return self._begun_at + self._streams.draft_seconds
 
     def start_over(self) -> None:
         self._text = GrowingText()
@@ -69,7 +70,7 @@ class Drafting:
                 self._reasoning = (self._reasoning + (event.text or ""))[-_REASONING_KEPT:]
             case "tool" if event.tool:
                 self._steps[event.tool.call_id] = event.tool
-        self._refresh_at = min(self._refresh_at, time.time() + self._pause())
+        self._refresh_at = min(self._refresh_at, time.monotonic() + self._pause())
 
     def give_way(self, post: Post) -> None:
         """To a question, whose answer the turn now waits for."""
@@ -81,9 +82,9 @@ class Drafting:
 
     async def do_what_is_due(self) -> None:
         try:
-            await (self.freeze() if time.time() >= self._freeze_at else self._refresh())
+            await (self.freeze() if time.monotonic() >= self._freeze_at else self._refresh())
         except TryAgain as error:
-            self._refresh_at = time.time() + max(error.after or 0, self._pause(), PREVIEW_SECONDS)
+            self._refresh_at = time.monotonic() + max(error.after or 0, self._pause(), PREVIEW_SECONDS)
         except SendError as error:
             self._line.warn(f"Turn {self.draft.turn_id} is not streamed any further", error)
             self._is_growing = False
@@ -105,9 +106,9 @@ class Drafting:
         return self.draft.shown_as
 
     def _pause(self) -> float:
-        if (begun_at := self.draft.begun_at or self._previewing_since) is None:
+        if self._begun_at is None:
             return FIRST_PREVIEW_SECONDS
-        age = time.time() - begun_at
+        age = time.monotonic() - self._begun_at
         return min(max(PREVIEW_SECONDS, age / _SLOWDOWN), _SLOWEST_PREVIEW_SECONDS)
 
     async def _refresh(self) -> None:
@@ -115,18 +116,19 @@ class Drafting:
         text = next(iter(self._line.channel.split(str(self._text)[:_LONGEST_PREVIEW])), "")
         post = self.with_steps(replace(self.draft.post, text=text))
         if self._previews:
-            self._previewing_since = self._previewing_since or time.time()
-            self._refresh_at = time.time() + self._previews.preview_seconds
+            self._begun_at = self._begun_at or time.monotonic()
+            self._refresh_at = time.monotonic() + self._previews.preview_seconds
             await self._previews.preview(post)
         elif self._streams:
             await self._grow(self._streams, post)
 
     async def _grow(self, streams: Streams, post: Post) -> None:
         if self.draft.handle is None:
+            now = time.monotonic()
             begun = replace(self.draft, begun_at=time.time(), handle=await streams.create_draft(post))
             if not await self._line.ledger.insist(channel_reports.begin_draft, self._line.lease, begun):
                 return
-            self.draft, self._shown = begun, post
+            self.draft, self._shown, self._begun_at = begun, post, now
         handle = self.draft.handle or ""
         if self.draft.shown_as is None:
             await self._reveal(streams, handle, post)

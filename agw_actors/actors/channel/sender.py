@@ -4,6 +4,7 @@ import asyncio
 import math
 import time
 from collections import deque
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
 
@@ -43,7 +44,7 @@ class ChatSender:
 
     def update(self, board: LivePost) -> None:
         pause = _THRIFTY_BOARD_SECONDS if board.is_thrifty else _BOARD_SECONDS
-        self._outdated.setdefault(board.id, time.time() + pause)
+        self._outdated.setdefault(board.id, time.monotonic() + pause)
         self._changed.set()
 
     def show(self, event: TurnEvent) -> None:
@@ -78,12 +79,13 @@ class ChatSender:
 
     async def _do_what_is_due(self) -> None:
         """Only while the pace has room to spare, so that an answer never waits for a draft or a board."""
-        due = [(each.due_at, partial(each.do_what_is_due)) for each in self._drafts.values()]
+        due: list[tuple[float, Callable[[], Awaitable[None]]]]
+        due = [(each.due_at, each.do_what_is_due) for each in self._drafts.values()]
         due += [(at, partial(self._update_board, board_id)) for board_id, at in self._outdated.items()]
         wait = self._pace.rested_at - time.monotonic()
         if due:
             at, job = min(due, key=lambda entry: entry[0])
-            if (wait := max(self._pace.spare_at - time.monotonic(), at - time.time())) <= 0:
+            if (wait := max(self._pace.spare_at, at) - time.monotonic()) <= 0:
                 await job()
                 return
         with suppress(TimeoutError):
@@ -106,7 +108,7 @@ class ChatSender:
                 await self._pace.wait()
                 shown_as = await line.channel.send(board.post)
         except TryAgain as error:
-            self._outdated[board_id] = time.time() + max(error.after or 0, _BOARD_SECONDS)
+            self._outdated[board_id] = time.monotonic() + max(error.after or 0, _BOARD_SECONDS)
             return
         except SendError as error:
             line.warn("The board's message could not be updated", error)

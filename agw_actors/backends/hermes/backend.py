@@ -9,6 +9,7 @@ from agw_actors.backends.hermes.conversation import run_request, utterances
 from agw_actors.backends.hermes.receipts import Receipt, Receipts
 from agw_actors.backends.hermes.turn import Turn
 from agw_actors.backends.http import StatusError
+from agw_actors.backends.inline import IMAGES
 from agw_actors.backends.protocol import (
     Attempt,
     Disclosure,
@@ -34,7 +35,7 @@ class HermesBackend:
         keeps_sessions=True,
         runs_tools=True,
         needs=("endpoint", "api_key"),
-        takes=("image/png", "image/jpeg", "image/webp", "image/gif"),
+        takes=IMAGES,
         # A request may hold 10 MB: the images in base64, and the history.
         largest_file=3_000_000,
         most_files=2,

@@ -1,6 +1,5 @@
 """What a run is given and what it gives back, with no I/O."""
 
-from base64 import b64encode
 from collections.abc import Sequence
 from itertools import groupby
 from operator import attrgetter
@@ -8,8 +7,9 @@ from typing import Any
 
 from agw_actors.backends.hermes import wire
 from agw_actors.backends.http import excerpt
+from agw_actors.backends.inline import image_part
 from agw_actors.domain.prompts import Prompt, Utterance
-from agw_actors.domain.stream import End, File, Usage
+from agw_actors.domain.stream import End, Usage
 
 _UNANSWERED = "[This turn ended without an answer.]"
 _NO_REPLY = "⚠️ No reply: "  # How Hermes explains, in a completed run, that its model failed.
@@ -28,7 +28,7 @@ def run_request(stored: wire.Messages, prompt: Prompt) -> dict[str, Any]:
     history = utterances(stored.data)
     if history and history[-1].role == "user":  # Or Hermes would join the stopped prompt to this one.
         history.append(Utterance("assistant", _UNANSWERED))
-    parts = [{"type": "text", "text": prompt.text}, *map(_image, prompt.files)]
+    parts = [{"type": "text", "text": prompt.text}, *map(image_part, prompt.files)]
     return {
         "session_id": stored.session_id,
         "instructions": prompt.briefing,  # They last for one run.
@@ -49,8 +49,3 @@ def conclude(status: str, result: wire.Result) -> End:
     if cause or text.strip() in ("", "(empty)"):
         return End("failed", error=excerpt(cause) or "Hermes' model gave no answer", usage=usage)
     return End("completed", text, usage=usage)
-
-
-def _image(file: File) -> dict[str, Any]:
-    url = f"data:{file.media_type};base64,{b64encode(file.data).decode()}"
-    return {"type": "image_url", "image_url": {"url": url}}

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from agw_actors.backends.http import Server, read_body
 from agw_actors.backends.openclaw import wire
-from agw_actors.backends.openclaw.connection import Connection, Refused
+from agw_actors.backends.openclaw.connection import CallRefused, Connection
 from agw_actors.backends.protocol import Attempt, Host, SessionGone
 from agw_actors.domain.prompts import Prompt
 from agw_actors.domain.stream import File
@@ -93,7 +93,7 @@ class Api:
     async def decide(self, approval_id: str, decision: str) -> None:
         try:
             await self._call("exec.approval.resolve", object, id=approval_id, decision=decision)
-        except Refused as refusal:
+        except CallRefused as refusal:
             if refusal.failure.details.reason not in ("APPROVAL_NOT_FOUND", "APPROVAL_ALREADY_RESOLVED"):
                 raise
 

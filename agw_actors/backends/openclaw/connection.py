@@ -26,7 +26,7 @@ T = TypeVar("T")
 Inbox = asyncio.Queue[wire.Event | None]  # None once the connection is lost.
 
 
-class Refused(BackendError):
+class CallRefused(BackendError):
     """OpenClaw answered a call with an error."""
 
     def __init__(self, failure: wire.Failure) -> None:
@@ -50,7 +50,7 @@ class Connection:
             await connection.call("connect", object, **device.introduction(key_file, token, challenge))
         except BaseException as error:
             await connection.close()
-            if isinstance(error, Refused):
+            if isinstance(error, CallRefused):
                 raise _why_not_let_in(url, error.failure) from error
             if isinstance(error, ConnectionLost):
                 raise Unreachable(str(error)) from error
@@ -79,7 +79,7 @@ class Connection:
         if failure := reply.result().error:
             if failure.code == "UNAVAILABLE" and failure.retryable:  # It is starting or stopping.
                 raise Unreachable(f"OpenClaw is not ready: {excerpt(failure.message)}")
-            raise Refused(failure)
+            raise CallRefused(failure)
         return decode(bytes(reply.result().payload), shape)
 
     @contextmanager
@@ -154,4 +154,4 @@ def _why_not_let_in(url: str, failure: wire.Failure) -> BackendError:
         return BackendError(f"OpenClaw has not paired with AGW yet; on its machine, run: {command}")
     if failure.details.code.startswith("AUTH_"):
         return BackendError(f"{url} refused the key: {excerpt(failure.message)}")
-    return Refused(failure)
+    return CallRefused(failure)

@@ -9,7 +9,7 @@ from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
 from agw_actors.channels.folds import fold_of
-from agw_actors.channels.splitting import Splitter
+from agw_actors.channels.splitting import Splitter, utf16_units
 from agw_actors.domain.messages import Post, storable
 
 _LONGEST_MESSAGE = 4_096
@@ -24,13 +24,8 @@ _HANDLE = re.compile(r"(?<!\w)(?<!/)@(?=[A-Za-z0-9_]{2})")
 _BREAK = "\N{ZERO WIDTH SPACE}"
 
 
-def units(text: str) -> int:
-    """Telegram counts in UTF-16."""
-    return len(text.encode("utf-16-le", "replace")) // 2
-
-
 def _units_when_written(markdown: str) -> int:
-    return units(markdown) + markdown.count("@") + 2 * markdown.count("|") + 3 * markdown.count("\t")
+    return utf16_units(markdown) + markdown.count("@") + 2 * markdown.count("|") + 3 * markdown.count("\t")
 
 
 # The rest of a message is for its author, a mention and the fold.
@@ -63,12 +58,12 @@ class Written:
 
     def _add_as_it_is(self, text: str) -> None:
         self.text += storable(text)
-        self._units += units(text)
+        self._units += utf16_units(text)
 
 
 def written(post: Post) -> Written:
     message = _heading_of(post)
-    if fold := fold_of(post, _FOLD_UNITS, units):
+    if fold := fold_of(post, _FOLD_UNITS, utf16_units):
         with message.marked("expandable_blockquote"):
             message.add(f"{fold.title}\n{fold.content}")
         message.start_line()
@@ -84,7 +79,7 @@ def written(post: Post) -> Written:
     if not message.text[len(before) :].strip():
         message.add(_NOTHING_YET)
     # Lists can come out longer than their Markdown.
-    return message if units(message.text) <= _LONGEST_MESSAGE else as_typed(post)
+    return message if utf16_units(message.text) <= _LONGEST_MESSAGE else as_typed(post)
 
 
 def as_typed(post: Post) -> Written:

@@ -8,8 +8,8 @@ from contextlib import suppress
 from typing import ClassVar, NoReturn
 
 from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
-from cryptography.hazmat.primitives.padding import PKCS7
 
+from agw_actors.channels.encryption import decrypted
 from agw_actors.channels.http import Http
 from agw_actors.channels.markdown_posts import size_when_inert
 from agw_actors.channels.media import image_file, named_file
@@ -73,7 +73,7 @@ class WecomChannel:
     async def download(self, remote: RemoteFile) -> File:
         key, _, url = remote.key.partition(" ")
         sealed = await Http().download(url)
-        data = _decrypted(sealed.data, key)
+        data = decrypted(sealed.data, _cipher, key, block_bytes=32)
         return (
             image_file(data)
             if remote.kind == "image"
@@ -132,11 +132,7 @@ class WecomChannel:
                 await self._posts.answer_click(request_id, card_id, click.person.id, toast)
 
 
-def _decrypted(sealed: bytes, encoded_key: str) -> bytes:
-    """AES-256-CBC, padded to 32 bytes, with the key's first half for a vector."""
-    try:
-        key = b64decode(encoded_key + "==")
-        cipher, padding = Cipher(algorithms.AES(key), modes.CBC(key[:16])).decryptor(), PKCS7(256).unpadder()
-        return padding.update(cipher.update(sealed) + cipher.finalize()) + padding.finalize()
-    except ValueError:
-        raise SendError("it cannot be decrypted") from None
+def _cipher(encoded_key: str) -> Cipher[modes.CBC]:
+    """The key's first half is the vector."""
+    key = b64decode(encoded_key + "==")
+    return Cipher(algorithms.AES(key), modes.CBC(key[:16]))

@@ -8,7 +8,7 @@ from agw_actors.channels.markdown_posts import as_markdown
 from agw_actors.channels.pacing import Pace
 from agw_actors.channels.protocol import Inbox, Scanner, SendError, StayAway, TryAgain
 from agw_actors.channels.reconnecting import keep_connecting, storing
-from agw_actors.channels.splitting import Splitter
+from agw_actors.channels.splitting import Splitter, utf16_units
 from agw_actors.channels.weixin.api import Api, Fields
 from agw_actors.channels.weixin.conversation import TYPING_SECONDS, Conversation
 from agw_actors.channels.weixin.files import Files
@@ -26,7 +26,7 @@ _CURSOR = "cursor"  # Every other bookmark is a person's id, and holds their con
 
 def _size(text: str) -> int:
     """In UTF-16, with what keeps its markup inert."""
-    return len(text.encode("utf-16-le", "replace")) // 2 + text.count("!") + text.count("<")
+    return utf16_units(text) + text.count("!") + text.count("<")
 
 
 _SPLITTER = Splitter(limit=3_700, size=_size, max_tables=1_000)  # A message holds 4,000 characters.

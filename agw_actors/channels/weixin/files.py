@@ -6,8 +6,8 @@ from hashlib import md5
 from urllib.parse import urlencode
 
 from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
-from cryptography.hazmat.primitives.padding import PKCS7
 
+from agw_actors.channels.encryption import decrypted, encrypted
 from agw_actors.channels.http import check_status
 from agw_actors.channels.media import image_file, named_file
 from agw_actors.channels.protocol import SendError
@@ -41,14 +41,14 @@ class Files:
         key, _, url = remote.key.partition(" ")
         data = (await self._api.http.download(url)).data
         if key:  # Some images come as they are.
-            data = _decrypted(data, key)
+            data = decrypted(data, _cipher, key, block_bytes=_KEY_BYTES)
         return image_file(data) if remote.kind == "image" else named_file(remote.name, data)
 
     async def upload(self, file: File, person_id: str) -> Fields:
         """Returns the item that shows it in a message."""
         is_image = file.media_type in _IMAGE_TYPES
         key, file_key = secrets.token_hex(_KEY_BYTES), secrets.token_hex(_KEY_BYTES)
-        sealed = _encrypted(file.data, key)
+        sealed = encrypted(file.data, _cipher(key), block_bytes=_KEY_BYTES)
         place = await self._api.call(
             "getuploadurl",
             filekey=file_key,
@@ -85,16 +85,3 @@ def _hexadecimal(encoded_key: str) -> str:
 
 def _cipher(key: str) -> Cipher[modes.ECB]:
     return Cipher(algorithms.AES(bytes.fromhex(key)), modes.ECB())
-
-
-def _encrypted(data: bytes, key: str) -> bytes:
-    cipher, padding = _cipher(key).encryptor(), PKCS7(128).padder()
-    return cipher.update(padding.update(data) + padding.finalize()) + cipher.finalize()
-
-
-def _decrypted(sealed: bytes, key: str) -> bytes:
-    try:
-        cipher, padding = _cipher(key).decryptor(), PKCS7(128).unpadder()
-        return padding.update(cipher.update(sealed) + cipher.finalize()) + padding.finalize()
-    except ValueError:
-        raise SendError("it cannot be decrypted") from None

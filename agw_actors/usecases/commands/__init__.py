@@ -21,8 +21,9 @@ from agw_actors.usecases.commands import (
 )
 from agw_actors.usecases.commands.call import Call
 from agw_actors.usecases.introductions import ask_for_name
+from agw_actors.usecases.requests import Request
 from agw_actors.usecases.transaction import Transaction
-from agw_actors.usecases.transcript import Request, notify
+from agw_actors.usecases.transcript import notify
 
 _HANDLERS: dict[str, Callable[[Call], None]] = {
     "users": information.users,

@@ -5,8 +5,8 @@ from agw_actors.domain.access import Asker, private_chat
 from agw_actors.usecases.commands.call import Call
 from agw_actors.usecases.logins import end_logins, new_login_code
 from agw_actors.usecases.membership import open_agent, open_chat
+from agw_actors.usecases.posting import enqueue, new_post
 from agw_actors.usecases.rooms import quiet_room
-from agw_actors.usecases.transcript import enqueue, new_post
 
 _SWITCH = {"on": True, "开": True, "开启": True, "off": False, "关": False, "关闭": False}
 

@@ -9,10 +9,11 @@ from agw_actors.domain.messages import Chat, Inbound, Message, storable
 from agw_actors.domain.rooms import room_id_of
 from agw_actors.domain.tasks import Task, Wish
 from agw_actors.domain.team import Agent
+from agw_actors.usecases.requests import Request
 from agw_actors.usecases.rooms import find_message
 from agw_actors.usecases.tasks import tasks_for
 from agw_actors.usecases.transaction import Transaction
-from agw_actors.usecases.transcript import Request, say
+from agw_actors.usecases.transcript import say
 
 _BETWEEN_NAMES = re.compile(r"[\s,，、]+")
 

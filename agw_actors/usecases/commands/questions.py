@@ -6,7 +6,8 @@ from agw_actors.domain import texts
 from agw_actors.domain.access import is_same_chat, private_chat
 from agw_actors.domain.questions import Question
 from agw_actors.usecases.commands.call import Call
-from agw_actors.usecases.questions import answer_question, waiting_questions, why_not_answer
+from agw_actors.usecases.question_answers import answer_question, why_not_answer
+from agw_actors.usecases.questions import waiting_questions
 from agw_actors.usecases.transcript import store_request
 
 _ID_AND_REASON = re.compile(r"(?:[#＃]?(\d{1,12})(?!\S))?(.*)", re.DOTALL)

@@ -1,7 +1,6 @@
 """Commands that create, enter, pause and delete tasks. They move nobody but their sender."""
 
 import re
-import secrets
 
 from agw_actors.domain import texts
 from agw_actors.domain.events import WEB, TasksListed
@@ -23,7 +22,7 @@ def create(call: Call) -> None:
     name, flags = _CONFIRM.subn("", first_line)
     if not name.strip():
         raise call.usage()
-    asker, task_id = call.request.asker, f"task-{secrets.token_hex(8)}"
+    asker, task_id = call.request.asker, tasks.new_task_id()
     files = (
         *call.inbound.files,
         *files_sent_ahead(call.tx, tasks.current_task_room(call.tx, asker) or call.room, asker),
@@ -65,7 +64,7 @@ def switch(call: Call) -> None:
 
 def pause(call: Call) -> None:
     task, asker = call.task(), call.request.asker
-    jobs.check_may_steer(call.tx, call.request, task)
+    jobs.check_may_drive(call.tx, call.request, task)
     jobs.pause(call.tx, call.request, texts.PAUSED_BY, by_person=True, person=asker.person.name)
     tasks.follow(call.tx, call.request, task.id, active=False)
     if asker.chat:
@@ -78,7 +77,7 @@ def resume(call: Call) -> None:
     tx, asker = call.tx, call.request.asker
     follower = tasks.follower_of(tx, asker)
     task = _named(call, call.argument or (follower.task_id if follower else call.room.id))
-    jobs.check_may_steer(tx, call.request, task)
+    jobs.check_may_drive(tx, call.request, task)
     tasks.follow(tx, call.request, task.id)
     request = call.request
     if task.id != call.room.id:  # The work that follows needs a request in the task's own room.

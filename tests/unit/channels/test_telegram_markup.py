@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from agw_actors.channels.telegram.markup import SPLITTER, units, written
+from agw_actors.channels.splitting import utf16_units
+from agw_actors.channels.telegram.markup import SPLITTER, written
 from agw_actors.domain.messages import Chat, Person, Post
 from agw_actors.domain.stream import Tool
 
@@ -76,4 +77,4 @@ def test_every_piece_fits_a_message(marks):
     unit = "".join(marks)
     piece = SPLITTER.split(unit * (5_000 // len(unit)))[0]
     text, _ = write(piece, author="名" * 105, reasoning="@so " * 500, mentions=Person("7", "🎉" * 60))
-    assert 0 < units(text) <= 4_096
+    assert 0 < utf16_units(text) <= 4_096

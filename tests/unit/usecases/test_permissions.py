@@ -8,7 +8,8 @@ from agw_actors.domain.team import Coverage
 from agw_actors.domain.texts import Phrase
 from agw_actors.usecases import agent_reports, team
 from agw_actors.usecases.agent_reports import Setback
-from agw_actors.usecases.questions import answer_from_web, waiting_questions
+from agw_actors.usecases.question_answers import answer_from_web
+from agw_actors.usecases.questions import waiting_questions
 from tests.desk import GROUP, MEMBER, OTHER, OWNER
 
 PUSH = Concern("publish.push", Phrase("It {publishes}.", "它会发布。"), "Keep it local.")

@@ -5,7 +5,8 @@ from agw_actors.domain.events import Decision, QuestionChanged
 from agw_actors.usecases import agent_reports, team
 from agw_actors.usecases.agent_reports import Setback
 from agw_actors.usecases.mailboxes import cancel_turns
-from agw_actors.usecases.questions import answer_from_web, waiting_questions
+from agw_actors.usecases.question_answers import answer_from_web
+from agw_actors.usecases.questions import waiting_questions
 from agw_actors.usecases.views import request_result
 from tests.desk import GROUP, MEMBER, OTHER
 

@@ -9,7 +9,7 @@ from agw_actors.domain.rooms import room_id_of
 from agw_actors.domain.visitors import digest_of
 from agw_actors.usecases import logins, tokens, web_actions
 from agw_actors.usecases.accept import accept_message
-from agw_actors.usecases.questions import answer_from_web
+from agw_actors.usecases.question_answers import answer_from_web
 from agw_actors.usecases.views import request_result
 from tests.desk import GROUP, MEMBER, OTHER, OWNER
 from tests.unit.usecases.visiting import HERE, ask_for_link, holder, log_in, new_token, write
