@@ -13,15 +13,16 @@ OPENCLAW := .tools/openclaw/$(OPENCLAW_VERSION).installed
 SPEECH_MODEL := .tools/speech-model
 SAFETY_NET_VERSION := 2.4.5
 SAFETY_NET := .tools/cc-safety-net/$(SAFETY_NET_VERSION).installed
+WHEEL_VENV := dist/.venv
 
-.PHONY: up install install-dev install-all test-all install-bench test check pytest chaos bench prerequisites
+.PHONY: up install install-dev install-all test-all install-bench test check pytest chaos bench docs dist prerequisites
 
 up: install
 	$(BIN)/agw up --demo
 
 test: check pytest
 
-# The empty marker expression takes back the default, which leaves OpenClaw out.
+# The empty marker expression takes back the default, which leaves OpenClaw and the wheel out.
 test-all: check install-all
 	$(PYTEST) -m ''
 
@@ -31,7 +32,7 @@ install: .venv/installed $(PAGE)
 
 install-dev: .venv/installed-dev install $(OPENCODE) $(NANOBOT)/installed $(HERMES)/installed $(SPEECH_MODEL)/installed
 
-install-all: install-dev $(OPENCLAW)
+install-all: install-dev $(OPENCLAW) $(WHEEL_VENV)/installed
 
 install-bench: install $(OPENCODE) $(NANOBOT)/installed $(HERMES)/installed $(OPENCLAW) $(SAFETY_NET) $(SPEECH_MODEL)/installed
 
@@ -51,6 +52,14 @@ chaos: install-dev
 
 bench: install-bench
 	$(BIN)/python -m tests.benchmarks $(SECTIONS)
+
+# The wheel is built from the sdist, so it shows what either lacks.
+dist: | $(BIN)/uv prerequisites
+	rm -f dist/agw-*
+	$(BIN)/uv build --python $(BIN)/python
+
+docs: .venv/installed
+	$(BIN)/python -m tests.manual.tables
 
 prerequisites:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null \
@@ -89,6 +98,12 @@ $(UI)/generated/api.ts: $(API_SOURCES) $(UI)/node_modules/.package-lock.json .ve
 
 $(PAGE): $(UI)/generated/api.ts $(shell find $(UI)/src $(UI)/public) $(wildcard $(UI)/*.*)
 	npm --prefix $(UI) run build
+
+$(WHEEL_VENV)/installed: .venv/installed hatch_build.py $(PAGE) $(shell find agw_actors cli -name '*.py' -o -name '*.sql')
+	$(MAKE) dist
+	$(BIN)/uv venv --clear --python $(BIN)/python $(@D)
+	$(BIN)/uv pip install --quiet --python $(@D) --constraint configs/constraints.txt dist/agw-*.whl
+	touch $@
 
 $(OPENCODE): | prerequisites
 	npm install --prefix $(@D) --no-audit --no-fund opencode-ai@$(OPENCODE_VERSION)

@@ -38,9 +38,9 @@ def is_running(process):
     return False
 
 
-def run_agw(home, *arguments, stdin="", wrapper=(), **environment):
+def run_agw(home, *arguments, stdin="", wrapper=(), program=AGW, **environment):
     return subprocess.run(
-        [*wrapper, AGW, *map(str, arguments)],
+        [*wrapper, program, *map(str, arguments)],
         input=stdin,
         capture_output=True,
         text=True,
@@ -151,13 +151,13 @@ class Socket:
 
 
 class Gateway(Client):
-    def __init__(self, home, *flags, host=None, wrapper=(), **environment):
+    def __init__(self, home, *flags, host=None, wrapper=(), program=AGW, **environment):
         """With a `host`, the `wrapper` leads to the machine that has that address."""
         super().__init__(free_port(), host or "127.0.0.1")
         flags, self._way_there = (("--host", host, *flags), wrapper) if host else (flags, ())
         self.home = Path(home)
         self.process = None
-        self._command = [*wrapper, AGW, "up", "--port", str(self.port), "--password", PASSWORD, *flags]
+        self._command = [*wrapper, program, "up", "--port", str(self.port), "--password", PASSWORD, *flags]
         self._environment = environment_for(home) | environment
         self._output = self.home.with_suffix(".out")
 

@@ -25,9 +25,13 @@ def configure(
     endpoint: Annotated[
         str | None, typer.Option(help="The backend's address. For openai it ends in /v1.")
     ] = None,
-    model: Annotated[str | None, typer.Option(help="For opencode: provider/model.")] = None,
-    api_key: Annotated[str | None, typer.Option(help="The key, or '${VARIABLE}'.")] = None,
-    user_name: Annotated[str | None, typer.Option(help="For opencode.")] = None,
+    model: Annotated[
+        str | None, typer.Option(help="By default the backend's. For opencode: provider/model.")
+    ] = None,
+    api_key: Annotated[str | None, typer.Option(help="The backend's key or token, or '${VARIABLE}'.")] = None,
+    user_name: Annotated[
+        str | None, typer.Option(help="For opencode's server. By default, opencode.")
+    ] = None,
     password: Annotated[str | None, typer.Option(help="The backend's password, or '${VARIABLE}'.")] = None,
     workspace: Annotated[
         str | None, typer.Option(help="The folder that it works in, on the backend's machine.")

@@ -13,8 +13,8 @@ app = typer.Typer()
     epilog=examples("agw mock --port 9901", "agw agent add echo --type mock --endpoint http://127.0.0.1:9901")
 )
 def mock(
-    port: Annotated[int, typer.Option(min=1, max=65_535)] = 9901,
-    host: str = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=1, max=65_535, help="The port to listen on.")] = 9901,
+    host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
 ) -> None:
     """Serve a backend of type `mock`, which repeats what it is told."""
     import uvicorn

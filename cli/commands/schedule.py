@@ -46,7 +46,7 @@ def set_(
     when: Annotated[str | None, typer.Option(help="Its new time.")] = None,
     text: Annotated[str | None, typer.Option(help="Its new message.")] = None,
     time_zone: ZoneOption = None,
-    enabled: Annotated[bool | None, typer.Option("--resume/--pause")] = None,
+    enabled: Annotated[bool | None, typer.Option("--resume/--pause", help="Whether it runs.")] = None,
     home: HomeOption = DEFAULT_HOME,
 ) -> None:
     """Change, pause or resume a schedule."""

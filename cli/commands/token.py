@@ -54,7 +54,9 @@ def list_(as_json: JsonOption = False, home: HomeOption = DEFAULT_HOME) -> None:
 
 
 @app.command(epilog=examples("agw token revoke ci"))
-def revoke(name: str, home: HomeOption = DEFAULT_HOME) -> None:
+def revoke(
+    name: Annotated[str, typer.Argument(help="The token's name.")], home: HomeOption = DEFAULT_HOME
+) -> None:
     """End a token at once."""
     with open_api(home) as api:
         api("DELETE", "tokens", name)
