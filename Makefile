@@ -32,7 +32,8 @@ install: .venv/installed $(PAGE)
 
 install-dev: .venv/installed-dev install $(OPENCODE) $(NANOBOT)/installed $(HERMES)/installed $(SPEECH_MODEL)/installed
 
-install-all: install-dev $(OPENCLAW) $(WHEEL_VENV)/installed
+# The wheel comes first, because its build installs the page's packages afresh.
+install-all: $(WHEEL_VENV)/installed install-dev $(OPENCLAW)
 
 install-bench: install $(OPENCODE) $(NANOBOT)/installed $(HERMES)/installed $(OPENCLAW) $(SAFETY_NET) $(SPEECH_MODEL)/installed
 
@@ -99,7 +100,9 @@ $(UI)/generated/api.ts: $(API_SOURCES) $(UI)/node_modules/.package-lock.json .ve
 $(PAGE): $(UI)/generated/api.ts $(shell find $(UI)/src $(UI)/public) $(wildcard $(UI)/*.*)
 	npm --prefix $(UI) run build
 
-$(WHEEL_VENV)/installed: .venv/installed hatch_build.py $(PAGE) $(shell find agw_actors cli -name '*.py' -o -name '*.sql')
+SOURCES := $(wildcard serve_app/*.py) $(shell find agw_actors cli serve_app/routers serve_app/voice $(UI)/src -type f ! -name '*.pyc')
+
+$(WHEEL_VENV)/installed: pyproject.toml hatch_build.py configs/constraints.txt $(SOURCES) | $(BIN)/uv
 	$(MAKE) dist
 	$(BIN)/uv venv --clear --python $(BIN)/python $(@D)
 	$(BIN)/uv pip install --quiet --python $(@D) --constraint configs/constraints.txt dist/agw-*.whl
