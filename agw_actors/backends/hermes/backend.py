@@ -1,6 +1,7 @@
 import asyncio
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
+from http import HTTPStatus
 from typing import Any, ClassVar
 
 from agw_actors.backends.hermes import approvals
@@ -22,6 +23,8 @@ from agw_actors.backends.protocol import (
 from agw_actors.domain.prompts import Prompt, Utterance
 from agw_actors.domain.stream import Ask, BackendEvent
 from agw_actors.domain.team import Agent, Traits
+
+BUSY_SECONDS = 1  # What its `Retry-After` says.
 
 
 class HermesBackend:
@@ -63,9 +66,8 @@ class HermesBackend:
         # Hermes would run this beside a turn whose abort never got through.
         await self._stop(attempt.session_id)
         request = run_request(await self._api.messages(attempt.session_id), prompt) | self._model_choice
-        # Shielded, because a run whose id is lost cannot be stopped.
-        starting = self._starting[attempt.session_id] = asyncio.create_task(self._start(attempt, request))
-        async with aclosing(self._turn(await asyncio.shield(starting)).follow()) as events:
+        receipt = await self._start_when_free(attempt, request)
+        async with aclosing(self._turn(receipt).follow()) as events:
             async for event in events:
                 yield event
 
@@ -104,6 +106,18 @@ class HermesBackend:
     async def close(self) -> None:
         await asyncio.gather(*self._starting.values(), return_exceptions=True)
         await self._api.close()
+
+    async def _start_when_free(self, attempt: Attempt, request: dict[str, Any]) -> Receipt:
+        """Past its limit of concurrent runs, Hermes refuses one without starting it."""
+        while True:
+            # Shielded, because a run whose id is lost cannot be stopped.
+            starting = self._starting[attempt.session_id] = asyncio.create_task(self._start(attempt, request))
+            try:
+                return await asyncio.shield(starting)
+            except StatusError as error:
+                if error.status != HTTPStatus.TOO_MANY_REQUESTS:
+                    raise
+            await asyncio.sleep(BUSY_SECONDS)
 
     async def _start(self, attempt: Attempt, request: dict[str, Any]) -> Receipt:
         receipt = Receipt(attempt.session_id, attempt.key)
