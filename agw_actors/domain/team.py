@@ -178,6 +178,7 @@ class Traits(Struct, frozen=True, kw_only=True):
     takes: tuple[str, ...] = ()  # Media types, as patterns such as "image/*".
     largest_file: int = 20_000_000
     most_files: int = 10
+    largest_prompt: int | None = None  # In bytes, with the briefing.
     gives: tuple[Literal["text", "reasoning", "tools", "files", "usage", "cost"], ...] = ()  # "text" streams.
     asks: tuple[Literal["permission", "question"], ...] = ()
     hears_reasons: bool = False  # A refusal can carry one. If not, the next turn is told.

@@ -108,12 +108,12 @@ def first_files(tx: Transaction, change_sets: Sequence[ChangeSet]) -> tuple[File
     return tuple(file.change for file in files)
 
 
-def handed_over(tx: Transaction, agent: str, turn_ids: Iterable[int]) -> list[str]:
+def handed_over(tx: Transaction, agent: str, turn_ids: Iterable[int], characters: int) -> list[str]:
     """The diffs of other agents' turns, for the prompt of one that takes their work over."""
     changing = sorted(tx.store.change_sets.turn_ids.intersection(turn_ids))[-_MOST_HANDED_OVER:]
     sets = [each for turn_id in changing for each in tx.store.change_sets.of_turn(turn_id)]
     sets = [each for each in sets if each.agent != agent and each.state == "applied"]
-    return [_diff_of(tx, each, tx.limits.diff_characters // len(sets)) for each in sets]
+    return [_diff_of(tx, each, characters // len(sets)) for each in sets]
 
 
 def _diff_of(tx: Transaction, change_set: ChangeSet, characters: int) -> str:

@@ -30,6 +30,8 @@ from agw_actors.usecases.transaction import STARTING, Transaction
 from agw_actors.usecases.worktrees import branch_of
 
 _MOST_NEWS = 10
+_SHARES = (1, 0.7, 0.5, 0.35, 0.2, 0.1, 0.01)
+_NOTE_BYTES = 600  # For what the agent's actor adds: a note on each file, and one of the adapter's.
 
 
 def binding_of(tx: Transaction, room_id: str, agent: str) -> Binding:
@@ -72,18 +74,35 @@ def briefing_of(tx: Transaction, turn: Turn) -> Briefing:
 
 
 def prompt_for(tx: Transaction, turn: Turn) -> tuple[Prompt, tuple[Attachment, ...]]:
+    """If its backend takes only so much, earlier talk, results and diffs give way, never what is asked."""
+    largest = tx.traits(turn.agent).largest_prompt
+    for share in _SHARES:
+        prompt, files = _prompt_within(tx, turn, share)
+        if not largest or len(prompt.text_with_briefing.encode()) + (len(files) + 1) * _NOTE_BYTES <= largest:
+            break
+    return prompt, files
+
+
+def _prompt_within(tx: Transaction, turn: Turn, share: float) -> tuple[Prompt, tuple[Attachment, ...]]:
+    """`share` is of the limits on earlier talk, results and diffs."""
     binding = binding_of(tx, turn.room_id, turn.agent)
     keeps_sessions = tx.traits(turn.agent).keeps_sessions
-    asked = _board_work(tx, turn) if turn.is_for_board else _talk(tx, turn)
+    asked = (
+        _board_work(tx, turn, int(share * tx.limits.result_characters))
+        if turn.is_for_board
+        else _talk(tx, turn)
+    )
     late = [late_answer(question)] if (question := late_answer_for(tx, turn)) else []
     remembers = keeps_sessions and binding.briefing_digest is not None
     earlier = _earlier(tx, turn, binding, turn.cause_id - (not turn.is_for_board), remembers=remembers)
     earlier = [m for m in earlier if m.turn_id not in asked.quoted_turns and m.id not in turn.corrections]
-    earlier = _with_bystanders_marked(tx, turn, within_budget(earlier, tx.limits.context_characters))
+    earlier = _with_bystanders_marked(
+        tx, turn, within_budget(earlier, int(share * tx.limits.context_characters))
+    )
     history, unseen = ((), earlier) if keeps_sessions else split_history(turn.agent, earlier)
     text = "\n\n".join(filter(None, [asked.text, *late]))
     heard_of = {message.changes.turn_id for message in unseen if message.changes}
-    diffs = handed_over(tx, turn.agent, asked.takes_over | heard_of)
+    diffs = handed_over(tx, turn.agent, asked.takes_over | heard_of, int(share * tx.limits.diff_characters))
     notes = [*turn.news, *diffs, _board_for_master(tx, turn)]
     if corrections := _heard(tx, turn.room_id, turn.corrections):
         notes.append(under_correction(text))
@@ -132,16 +151,16 @@ def _talk(tx: Transaction, turn: Turn) -> _Asked:
     return _Asked(text, files, takes_over=frozenset(filter(None, [messages[0].turn_id])))
 
 
-def _board_work(tx: Transaction, turn: Turn) -> _Asked:
+def _board_work(tx: Transaction, turn: Turn, characters: int) -> _Asked:
     task, board = tx.store.tasks[turn.room_id], tx.store.cards.board(turn.room_id)
     # The goal reads as an order, so it holds only the words of those whom this agent serves.
     task = replace(task, goal=tuple(wish for wish in task.goal if tx.serves(turn.agent, wish.asker)))
     if turn.card is None:
         quoted = under_review(task, board)
-        text = review_prompt(task, board, tx.limits.result_characters)
+        text = review_prompt(task, board, characters)
     else:
         quoted = sources_of(board, board[turn.card - 1])
-        text = card_prompt(task, board, board[turn.card - 1], tx.limits.result_characters)
+        text = card_prompt(task, board, board[turn.card - 1], characters)
     files = [file for card in quoted for file in card.files] + [
         file for wish in task.goal for file in wish.files
     ]

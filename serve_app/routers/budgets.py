@@ -6,8 +6,9 @@ from pydantic import Field
 
 from agw_actors.domain.budgets import Measure, Scope
 from agw_actors.usecases import caps
+from serve_app.routers.paging import Page
 from serve_app.schemas import Schema
-from serve_app.web import TheWeb
+from serve_app.web import TheWeb, Web
 
 router = APIRouter(prefix="/api/budgets", tags=["budgets"])
 
@@ -45,13 +46,17 @@ class RaiseIn(Schema):
 
 
 @router.get("")
-async def list_budgets(web: TheWeb) -> list[BudgetOut]:
+async def list_budgets(page: Page, web: TheWeb) -> list[BudgetOut]:
     """Today's, and those of the tasks and requests that have open turns."""
-    return [BudgetOut.of(view) for view in await web.ledger.run(caps.list_budgets)]
+    return page.of(await _budgets(web), lambda budget: budget.id)
 
 
 @router.post("/raise")
 async def raise_cap(wanted: RaiseIn, web: TheWeb) -> list[BudgetOut]:
     """For that day, task or request alone. The work that it held goes on."""
     await web.ledger.run(caps.raise_from_web, secrets.token_hex(16), wanted.id, wanted.cap)
-    return await list_budgets(web)
+    return await _budgets(web)
+
+
+async def _budgets(web: Web) -> list[BudgetOut]:
+    return [BudgetOut.of(view) for view in await web.ledger.run(caps.list_budgets)]

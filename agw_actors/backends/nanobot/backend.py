@@ -40,6 +40,7 @@ class NanobotBackend:
         takes=_MEDIA_TYPES,
         largest_file=6 * 2**20,
         most_files=4,
+        largest_prompt=64 * 1024,
         gives=("text", "reasoning", "tools", "files", "usage"),
     )
 

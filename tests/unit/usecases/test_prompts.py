@@ -139,3 +139,24 @@ def test_a_room_full_of_very_large_messages_still_opens_and_is_answered(new_desk
     desk.say("@coder hi", GROUP)
     assert desk.prompt("coder").text.endswith("@coder hi")
     assert 10 < len(desk.transcript(GROUP)) < 120
+
+
+def test_earlier_talk_gives_way_where_a_backend_takes_only_so_much(desk):
+    """Refused once for its size, a prompt would be refused in that room from then on."""
+    desk.add_agent("nano", type="nanobot", api_key="hush-hush")
+    for number in range(30):
+        desk.say(f"{number}. {'很长的讨论' * 200}", GROUP, mentioned_people=("Mo",))
+    desk.say("@nano 总结一下", GROUP)
+    text = desk.prompt("nano").text_with_briefing
+    assert 30_000 < len(text.encode()) <= 64 * 1024
+    assert ("29. 很长" in text, text.endswith("@nano 总结一下")) == (True, True)
+
+
+def test_so_do_the_results_that_a_card_is_given(desk):
+    desk.add_agent("nano", type="nanobot", api_key="hush-hush")
+    desk.new_task("Write it up")
+    desk.answer("lead", "- @coder research\n- @nano sum it up (after #1)")
+    desk.answer("coder", "finding " * 12_000)
+    text = desk.prompt("nano").text_with_briefing
+    assert len(text.encode()) <= 64 * 1024
+    assert ("more characters are left out" in text, text.endswith("sum it up (after #1)")) == (True, True)
