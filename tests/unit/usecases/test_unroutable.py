@@ -2,7 +2,7 @@ import pytest
 
 from agw_actors.domain.errors import Unavailable
 from agw_actors.domain.messages import Inbound
-from agw_actors.usecases import accept
+from agw_actors.usecases import routing
 from tests.desk import GROUP, OWNER
 
 
@@ -12,7 +12,7 @@ def test_a_message_that_cannot_be_routed_holds_no_other_up(desk, monkeypatch, er
         desk.run(
             accept.accept_message, Inbound(id=text, where=GROUP, sender=OWNER, text=text), route_later=True
         )
-    take_talk = accept.take_talk
+    take_talk = routing.take_talk
 
     def failing(tx, inbound, *rest):
         if "poison" in inbound.text:
@@ -20,7 +20,7 @@ def test_a_message_that_cannot_be_routed_holds_no_other_up(desk, monkeypatch, er
         return take_talk(tx, inbound, *rest)
 
     with monkeypatch.context() as patch:
-        patch.setattr(accept, "take_talk", failing)
+        patch.setattr(routing, "take_talk", failing)
         [refusal], _ = desk.writer.commit([lambda tx: accept.route_waiting(tx, "feishu")])
     assert isinstance(refusal, Unavailable)  # So the channel tries again.
     desk.run(accept.route_waiting, "feishu")
