@@ -2,7 +2,7 @@ import pytest
 
 from agw_actors.domain.errors import Unavailable
 from agw_actors.domain.messages import Inbound
-from agw_actors.usecases import routing
+from agw_actors.usecases import accept, routing
 from tests.desk import GROUP, OWNER
 
 
