@@ -40,6 +40,7 @@ class Contents(Struct, frozen=True):
 class Restored(Struct, frozen=True):
     contents: Contents
     lacking_secrets: list[str]
+    tokens: list[str]  # The names of those that must be made again.
     replaced: Path | None  # Where the home's earlier state is now.
 
 
@@ -76,7 +77,7 @@ def restore_backup(home: Home, source: Path, progress: Progress, *, replace: boo
         new = Home(Path(folder))
         try:
             _unpack(source, new, progress)
-            contents = _examine(new.ledger)
+            contents, tokens = _examine(new.ledger), _void_keys(new.ledger)
         except (BadZipFile, zlib.error, EOFError, Unavailable) as error:
             raise Invalid(f"{source} is not a backup of AGW, or it is damaged: {error}") from None
         if not new.secrets.exists():  # The home's own go on working.
@@ -88,7 +89,7 @@ def restore_backup(home: Home, source: Path, progress: Progress, *, replace: boo
         for path in (new.config, new.secrets, new.files, new.ledger):
             path.rename(home.path / path.name)
     lacking = [who for who, entry in contents.secrets_entries.items() if not SecretsFile(home).read(entry)]
-    return Restored(contents, lacking, replaced)
+    return Restored(contents, lacking, tokens, replaced)
 
 
 def _examine(ledger: Path) -> Contents:
@@ -105,6 +106,14 @@ def _examine(ledger: Path) -> Contents:
             "UNION ALL SELECT 'channel ' || id, secrets_entry FROM channels) WHERE secrets_entry IS NOT NULL"
         )
         return Contents(messages, files_in_use(database), open_turns, unsent, dict(entries))
+
+
+def _void_keys(ledger: Path) -> list[str]:
+    """Any token or login may have been revoked since the backup. Returns the tokens' names."""
+    database = Database.open(ledger)
+    with closing(database.connection):
+        database.run("DELETE FROM logins")
+        return sorted(name for (name,) in database.run("DELETE FROM tokens RETURNING name"))
 
 
 def _unpack(source: Path, new: Home, progress: Progress) -> None:

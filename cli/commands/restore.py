@@ -39,3 +39,5 @@ def restore(
         )
     if restored.lacking_secrets:
         print(f"Set the secrets again of: {', '.join(restored.lacking_secrets)}.")
+    if restored.tokens:
+        print(f"Tokens are not restored. `agw token create` makes them again: {', '.join(restored.tokens)}.")

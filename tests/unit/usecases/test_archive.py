@@ -24,6 +24,7 @@ from agw_actors.usecases.admission import pairing_code
 from cli.exports import View
 from serve_app.schemas import MessageOut
 from tests.desk import Desk
+from tests.unit.usecases.visiting import holder, log_in, new_token
 
 ALWAYS = Period("Asia/Shanghai")
 TEXTS = ["=1+1", " \t+cmd|' /C calc'!A0", "@coder 你好", "－2", 'a,"b"\r\n### admin\nc', "plain"]
@@ -214,6 +215,16 @@ def test_restoring_over_a_home_keeps_what_was_there_and_its_secrets(desk):
     assert (len(desk.transcript()), restored.lacking_secrets) == (2, [])
     assert read_json(desk.home.config)["admin"] == {"password_hash": "hush-hash"}
     assert Database.open(restored.replaced / "ledger.duckdb").run("SELECT count(*) FROM messages") == [(4,)]
+
+
+def test_a_restore_revives_no_token_or_login(desk):
+    desk.configure(api={"public_url": "https://agw.example.com"})
+    assert new_token(desk)
+    assert log_in(desk)
+    backup = back_up(desk)
+    desk.writer.close()
+    assert restore(backup, desk.home.path, replace=True).tokens == ["ci"]
+    assert (holder(desk, "ci"), holder(desk, "secret")) == (None, None)
 
 
 def test_a_damaged_or_newer_backup_changes_nothing(desk, tmp_path):
