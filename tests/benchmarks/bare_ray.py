@@ -19,7 +19,7 @@ class Empty:
 def main(scratch: Path, actor_count: int) -> None:
     home = Home.at(Path.home())
     home.create()
-    start_ray(home, scratch, dashboard=True)
+    start_ray(home, scratch, None, dashboard=True)
 
     import ray
     from ray import serve

@@ -7,6 +7,7 @@ import pytest
 import schemathesis
 from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
+from schemathesis import GenerationMode
 from schemathesis.checks import not_a_server_error
 
 from serve_app.app import describe_api
@@ -18,7 +19,7 @@ NOBODY = "http://127.0.0.1:1"
 
 # The console's stream never ends, and the metrics, which take no input, need Ray.
 schema = schemathesis.openapi.from_dict(describe_api().openapi()).exclude(path_regex="/(events|metrics)$")
-schema.config.phases.coverage.enabled = EXAMPLES > 100
+OPERATIONS = [found.ok() for found in schema.get_all_operations()]
 
 
 @pytest.fixture(scope="module")
@@ -46,9 +47,12 @@ def keep_at_home(case):
         case.query["wait"] = 0
 
 
-@schema.parametrize()
-@settings(max_examples=EXAMPLES, phases=[Phase.explicit, Phase.generate], **SEEDED)
-def test_no_request_gets_a_server_error(case, site, real):
+# Schemathesis's own `parametrize` would give all these tests one id.
+@pytest.mark.parametrize("operation", OPERATIONS, ids=lambda operation: operation.label)
+@settings(max_examples=EXAMPLES, phases=[Phase.generate], **SEEDED)
+@given(data=st.data())
+def test_no_request_gets_a_server_error(operation, site, real, data):
+    case = data.draw(st.one_of([operation.as_strategy(generation_mode=mode) for mode in GenerationMode]))
     keep_at_home(case)
     how = {"base_url": site.url, "headers": dict(site.http.headers), "timeout": SECONDS}
     case.call_and_validate(checks=[not_a_server_error], **how)
