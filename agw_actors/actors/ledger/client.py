@@ -23,7 +23,6 @@ Lane = Literal["look-up", "analysis", "copy"]
 
 _PATIENCE_SECONDS = 15  # Ray restarts a killed ledger in about three.
 _RETRY_SECONDS = 0.25
-_HEAD_START_SECONDS = 0.001  # For the work that events cause, because sending a poll takes half as long.
 _MOST_CALLS = 256
 _MOST_PREVIEWS = 10_000
 
@@ -105,14 +104,17 @@ class LedgerClient:
         """They are published before the events of any later use case, and cost no call of their own."""
         self._calls.submit(Call(_relay, (previews,), {}))
 
-    async def follow(self, topic: str) -> AsyncGenerator[list[Event], None]:
-        """Starts with `Missed`. While the ledger answers, a list comes every few seconds, if only empty."""
+    async def follow(self, topic: str, *, head_start: float = 0) -> AsyncGenerator[list[Event], None]:
+        """Starts with `Missed`. While the ledger answers, a list comes every few seconds, if only empty.
+
+        The work that events cause has `head_start` seconds before the next poll competes with it.
+        """
         while True:
             follower = uuid.uuid4().hex  # A poll that failed may have lost events, so it starts over.
             with suppress(ConnectionError):
                 while True:
                     yield await self._port.poll(topic, follower)
-                    await asyncio.sleep(_HEAD_START_SECONDS)
+                    await asyncio.sleep(head_start)
             await asyncio.sleep(_RETRY_SECONDS)
 
     async def seconds_unpolled(self, topic: str) -> float:
