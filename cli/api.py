@@ -16,10 +16,12 @@ from agw_actors.settings.origin import as_origin
 from agw_actors.settings.running import Running, running_gateway
 from agw_actors.settings.secrets import SecretsFile
 from cli.exit_codes import NoGateway
+from cli.progress import waiting
 
 _START_SECONDS = 90
 _REPLY_SECONDS = 60
 _FIRST_CONTACT_SECONDS = 20
+_REFUSALS = {404: NotFound, 409: Conflict, 429: Unavailable, 503: Unavailable}
 
 Send = Callable[[str, str, bytes | None, dict[str, str]], tuple[int, bytes]]
 
@@ -48,7 +50,7 @@ class Api:
         try:
             answer = json.loads(reply)
             if status >= 300:
-                raise (Unavailable if status in (429, 503) else Refused)(answer["detail"])
+                raise _REFUSALS.get(status, Refused)(answer["detail"])
         except (ValueError, KeyError, TypeError):
             raise Refused(f"What answers at {self.url} is not AGW (HTTP {status}).") from None
         return answer
@@ -60,7 +62,8 @@ class Api:
         """Tests its backend now."""
         self.once_started("agents", agent)
         try:
-            return dict(self("POST", "agents", agent, "test"))
+            with waiting(f"Testing {agent}..."):
+                return dict(self("POST", "agents", agent, "test"))
         except Refused as refusal:
             return {"detail": str(refusal), "guardian": None}
 
@@ -72,16 +75,8 @@ class Api:
             starting = found["status"]["detail"] == "starting" or found["status"]["state"] == "connecting"
             if self.url is None or not starting or time.monotonic() > deadline:
                 return found
-            time.sleep(0.1)
-
-
-def id_of_named(rooms: list[dict[str, Any]], wanted: str, noun: str) -> str:
-    found = [str(room["id"]) for room in rooms if wanted.lower() in (room["id"], room["name"].lower())]
-    if not found:
-        raise NotFound(f"There is no {noun} {wanted!r}.")
-    if len(found) > 1:
-        raise Conflict(f"More than one {noun} is called {wanted!r}. Use its id: {', '.join(found)}.")
-    return found[0]
+            with waiting(f"Waiting for {name} to start..."):
+                time.sleep(0.1)
 
 
 @contextmanager
@@ -120,7 +115,8 @@ def ready_gateway(home: Home) -> Running | None:
     while (running := running_gateway(home)) and not running.ready:
         if time.monotonic() > deadline:
             raise NoGateway(f"AGW (process {running.pid}) has not finished starting.")
-        time.sleep(0.1)
+        with waiting("Waiting for AGW to start..."):
+            time.sleep(0.1)
     return running
 
 

@@ -21,12 +21,17 @@ SECTIONS = {
     "Access": ("password", "token"),
 }
 _SECTION_OF = {name: section for section, names in SECTIONS.items() for name in names}
+# Guesses for which Typer has no suggestion, or a wrong one.
+_MEANT = {"help": "--help", "version": "--version", "start": "up", "stop": "down", "init": "setup"}
 
 
 def run() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # A terminal may not know every character of an answer.
     asked = sys.argv[1] if len(sys.argv) > 1 else ""
+    if asked in _MEANT:
+        print(f"Error: There is no command `agw {asked}`. Use `agw {_MEANT[asked]}`.", file=sys.stderr)
+        sys.exit(Exit.WRONG_USE)
     needed = [] if asked == "--version" else [asked] if asked in _SECTION_OF else _SECTION_OF
     try:
         command_line(needed)(prog_name="agw")

@@ -16,7 +16,7 @@ from cli.team_tables import print_channels
 def add_channel(fields: dict[str, Any], home: Path) -> None:
     fields = fields | _credentials(fields, home)
     with open_api(home) as api:
-        show_channel(api, api("POST", "channels", body=fields))
+        show_channel(api, api("POST", "channels", body=fields), is_new=True)
 
 
 def _credentials(fields: dict[str, Any], home: Path) -> dict[str, Any]:
@@ -58,7 +58,13 @@ class _Terminal:
         return str(typer.prompt("The number on the phone")).strip()
 
 
-def show_channel(api: Api, saved: dict[str, Any]) -> None:
-    print_channels([api.once_started("channels", saved["name"])], running=api.url is not None)
-    if not saved["owners"]:
+def show_channel(api: Api, saved: dict[str, Any], *, is_new: bool = False) -> None:
+    """With the next step."""
+    channel = api.once_started("channels", saved["name"])
+    print_channels([channel], running=api.url is not None)
+    if api.url and channel["status"]["state"] == "failed":
+        print(f"It is saved, but does not work. `agw channel set {saved['name']}` changes its settings.")
+    elif not saved["owners"]:
         print(f"To become its owner, send the bot: /pair {saved['pairing_code']}")
+    elif is_new:
+        print("Write to the bot." if api.url else "Once `agw up` has started AGW, write to the bot.")

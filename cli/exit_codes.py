@@ -21,7 +21,7 @@ MEANINGS = {
     Exit.WRONG_USE: "The command line is wrong",
     Exit.STILL_AT_WORK: "`agw chat` has stopped waiting after `--timeout` seconds. The work goes on",
     Exit.NO_GATEWAY: "AGW is not running, or does not answer",
-    Exit.INTERRUPTED: "Ctrl+C",
+    Exit.INTERRUPTED: "Ctrl+C. At a question, it gives 1",
 }
 
 

@@ -10,20 +10,32 @@ _WIPE_LINE = "\r\x1b[K"
 _LONGEST_SIGN = 38  # It must not wrap, even if each character is a wide one.
 
 
-def show_sign(text: str) -> None:
-    """In place of the last one. With no text, it wipes that."""
-    if sys.stderr.isatty():
-        print(_WIPE_LINE + shortened(text, _LONGEST_SIGN), end="", file=sys.stderr, flush=True)
+class _Sign:
+    """A line that gives way to the next sign, or to what is printed."""
+
+    def __init__(self) -> None:
+        self._shown = ""
+
+    def show(self, text: str) -> None:
+        if text != self._shown and sys.stderr.isatty():
+            print(_WIPE_LINE + shortened(text, _LONGEST_SIGN), end="", file=sys.stderr, flush=True)
+        self._shown = text
+
+    def wipe(self) -> None:
+        self.show("")
+
+
+sign = _Sign()
 
 
 @contextmanager
 def waiting(text: str) -> Iterator[None]:
     """For a wait in which nothing is printed."""
-    show_sign(text)
+    sign.show(text)
     try:
         yield
     finally:
-        show_sign("")
+        sign.wipe()
 
 
 @contextmanager

@@ -3,8 +3,11 @@
 from typing import Any
 
 from cli.output import plain
+from cli.progress import sign
 
 Frame = dict[str, Any]
+
+_DOING = {"queued": "is busy", "started": "is at work", "reasoning": "thinks", "tool": "uses a tool"}
 
 
 class Screen:
@@ -44,6 +47,8 @@ class Screen:
         if frame["type"] == "log" and data["changes"]:
             self._waiting.append({"sender": "Changed", "content": _listed(data["changes"])})
         self._flush()
+        if self._turn_id is None and (doing := _DOING.get(data.get("kind"))):  # Never amid an answer's line.
+            sign.show(f"{data['agent']} {doing}...")
 
     def _flush(self) -> None:
         while self._turn_id is None and self._waiting:
@@ -52,6 +57,7 @@ class Screen:
 
 
 def _write(text: str) -> None:
+    sign.wipe()
     print(plain(text), end="", flush=True)
 
 

@@ -18,6 +18,7 @@ from websockets.sync.connection import Connection
 from agw_actors.domain.errors import Refused, Unavailable
 from cli.api import Api
 from cli.output import plain, print_json
+from cli.progress import sign, waiting
 from cli.screen import Frame, Screen
 
 T = TypeVar("T")
@@ -51,14 +52,16 @@ class Talk:
         files, self._uploads = self._uploads, []
         # Its id makes it safe to send again, when it is not known whether the gateway has it.
         message = {"task_id": self.room_id, "content": text, "files": files, "client_id": uuid.uuid4().hex}
-        request_id = None if self._as_json else self._watch(message)
+        with waiting("Waiting..."):
+            request_id = None if self._as_json else self._watch(message)
         has_seen_all = request_id is not None
         request_id = request_id or self.patiently(lambda: self._post(message))
         result = self._result(request_id, 0)
         while self._goes_on(result) and self._time_left():
             has_seen_all = False
             time.sleep(_PAUSE_SECONDS * result["waiting"])
-            result = self._result(request_id, min(_POLL_SECONDS, self._time_left()))
+            with waiting("Waiting..."):
+                result = self._result(request_id, min(_POLL_SECONDS, self._time_left()))
         if self._as_json:
             print_json({"id": request_id, **result})
         elif self._goes_on(result):
@@ -77,6 +80,7 @@ class Talk:
                 if not self._is_patient or time.monotonic() > give_up_at:
                     raise
                 if not has_told:
+                    sign.wipe()
                     print(f"{error} Trying again...", file=sys.stderr)
                 has_told = True
                 time.sleep(_PAUSE_SECONDS)

@@ -1,24 +1,27 @@
 """`agw agent`."""
 
+import re
 from typing import Annotated
 
 import typer
 
+from agw_actors.domain.errors import Conflict, NotFound, Refused
 from cli.api import open_api
+from cli.completion import names_of
 from cli.options import DEFAULT_HOME, HomeOption, JsonOption, examples, fields_given
 from cli.output import plain, print_json
-from cli.programs import choose_program
+from cli.programs import as_workspace, choose_program
 from cli.team_tables import print_agents
 
 app = typer.Typer(name="agent", no_args_is_help=True, help="Add, list, change and remove agents.")
 
 
-Name = Annotated[str, typer.Argument(help="What people write after the @.")]
+_NAME = typer.Argument(help="What people write after the @.", autocompletion=names_of("agents"))
 
 
 def configure(
     context: typer.Context,
-    name: Annotated[str | None, typer.Argument(help="What people write after the @.")] = None,
+    name: Annotated[str | None, _NAME] = None,
     type: Annotated[
         str | None, typer.Option("--type", help="opencode, nanobot, hermes, openclaw, acp, openai or mock.")
     ] = None,
@@ -81,20 +84,34 @@ def configure(
     home: HomeOption = DEFAULT_HOME,
 ) -> None:
     fields = fields_given(context)
-    if context.info_name == "add" and type is None:
-        fields = {**choose_program(name), **fields}
+    is_new = context.info_name == "add"
+    if is_new and type is None:
+        fields = choose_program(fields)
     if "name" not in fields:
         raise typer.BadParameter("give the agent's name", param_hint="NAME")
+    if workspace:
+        fields["workspace"] = as_workspace(workspace)
     with open_api(home) as api:
-        if context.info_name == "add":
-            saved = api("POST", "agents", body=fields)
-        else:
-            saved = api("PUT", "agents", fields["name"], body=fields)
+        try:
+            saved = api("POST", "agents", body=fields) if is_new else api("PUT", "agents", name, body=fields)
+        except Refused as refusal:
+            raise Refused(f"{refusal}{_advice_on(refusal, context)}") from None
         problem = api.problem_of(saved["name"]) if saved["enabled"] else None
         shown = api("GET", "agents", saved["name"], "config")
     print_agents([shown], running=api.url is not None)
     if problem and problem != shown["status"]["detail"]:
         print(f"It is saved, but its test failed: {plain(problem)}")
+
+
+def _advice_on(refusal: Refused, context: typer.Context) -> str:
+    """The gateway speaks of fields, and knows nothing of commands and flags."""
+    if isinstance(refusal, NotFound):
+        return " `agw agent list` shows them, and `agw agent add` adds one."
+    if isinstance(refusal, Conflict):
+        return " `agw agent set` changes an agent." * (context.info_name == "add")
+    lacking = re.findall(r"\w+", str(refusal).partition(" needs: ")[2])
+    flags = [each.opts[0] for each in context.command.params if each.name in lacking]
+    return f" Give {' and '.join(flags)}." * bool(flags)
 
 
 app.command(
@@ -125,7 +142,7 @@ def list_(as_json: JsonOption = False, home: HomeOption = DEFAULT_HOME) -> None:
 
 
 @app.command(epilog=examples("agw agent remove coder"))
-def remove(name: Name, home: HomeOption = DEFAULT_HOME) -> None:
+def remove(name: Annotated[str, _NAME], home: HomeOption = DEFAULT_HOME) -> None:
     """Remove an agent, and stop its work. What it said stays in the transcripts."""
     with open_api(home) as api:
         api("DELETE", "agents", name)

@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from cli.api import open_api
+from cli.completion import names_of
 from cli.connecting import add_channel, show_channel
 from cli.options import DEFAULT_HOME, HomeOption, JsonOption, examples, fields_given
 from cli.output import print_json
@@ -12,7 +13,7 @@ from cli.team_tables import print_channels
 
 app = typer.Typer(name="channel", no_args_is_help=True, help="Add, list, change and remove chat channels.")
 
-Name = Annotated[str, typer.Argument(help="The channel's name.")]
+Name = Annotated[str, typer.Argument(help="The channel's name.", autocompletion=names_of("channels"))]
 AppId = Annotated[str | None, typer.Option(help="For feishu: an app that you have, in place of a scan.")]
 AppSecret = Annotated[str | None, typer.Option(help="For feishu. It may be '${VARIABLE}'.")]
 Domain = Annotated[str | None, typer.Option(help="feishu, lark or an address.")]

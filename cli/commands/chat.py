@@ -7,9 +7,10 @@ from typing import Annotated
 
 import typer
 
-from cli.api import Api, id_of_named, remote_api, running_api
+from cli.api import Api, remote_api, running_api
 from cli.exit_codes import Exit
 from cli.options import DEFAULT_HOME, HomeOption, JsonOption, examples
+from cli.rooms import id_of_named
 from cli.talk import Talk
 
 app = typer.Typer()
@@ -53,12 +54,21 @@ def chat(
         talk.attach(path)
     if not text and sys.stdin.isatty():
         for line in _typed_lines():
-            talk.ask(line)
+            _ask(talk, line)
         return
-    state = talk.ask(" ".join(text) if text else sys.stdin.read())
+    state = _ask(talk, " ".join(text) if text else sys.stdin.read())
     if talk.room_id != room_id:
         print(f"To go on there: agw chat --room {talk.room_id}")
     raise typer.Exit(_EXIT_CODES.get(state, Exit.FAILED))
+
+
+def _ask(talk: Talk, text: str) -> str:
+    try:
+        return talk.ask(text)
+    except KeyboardInterrupt:
+        stop = f"agw chat --room {talk.room_id} /cancelAll"
+        print(f"\nThe work goes on. `agw logs` shows it, and `{stop}` stops it.", file=sys.stderr)
+        raise
 
 
 def _room_id(api: Api, wanted: str | None) -> str:

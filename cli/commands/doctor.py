@@ -12,6 +12,7 @@ from cli.api import Api, open_api
 from cli.exit_codes import Exit
 from cli.options import DEFAULT_HOME, HomeOption, JsonOption, examples
 from cli.output import print_json, print_table
+from cli.progress import waiting
 
 app = typer.Typer()
 
@@ -95,13 +96,14 @@ def _guardian_note(guardian: dict[str, Any], policy: str) -> str:
 def _channel_problems(api: Api, name: str) -> Iterator[str]:
     api.once_started("channels", name)
     try:
-        yield from api("POST", "channels", name, "test")
+        with waiting(f"Testing {name}..."):
+            yield from api("POST", "channels", name, "test")
     except Refused as refusal:
         yield str(refusal)
     channel = api("GET", "channels", name, "config")
     status, quota = channel["status"], channel["monthly_quota"]
     if api.url and status["state"] != "connected":
-        yield f"It is {status['state']}: {status['detail']}"
+        yield f"It is not connected: {status['detail'] or status['state']}"
     if not (channel["owners"] or channel["allowed_chats"]):
         yield f"It serves nobody. Send its bot: /pair {channel['pairing_code']}"
     if is_quota_low(status["calls_this_month"], quota):

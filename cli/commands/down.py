@@ -12,6 +12,7 @@ from agw_actors.settings.home import Home
 from agw_actors.settings.running import running_on
 from cli.drain import wait_until_drained
 from cli.options import DEFAULT_HOME, HomeOption, examples
+from cli.progress import waiting
 
 app = typer.Typer()
 
@@ -39,5 +40,6 @@ def down(
     while running_on(folder):
         if time.monotonic() > deadline:
             raise Unavailable(f"AGW (process {running.pid}) has not stopped within {_STOP_SECONDS} s.")
-        time.sleep(0.05)
+        with waiting("Stopping..."):
+            time.sleep(0.05)
     print("AGW has stopped.")

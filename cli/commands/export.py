@@ -8,9 +8,10 @@ from typing import Annotated, Literal, get_args
 import typer
 
 from cli.exports import Force, View, check_target, existing_home, fetched
-from cli.filters import RoomOption, SinceOption, UntilOption, ZoneOption, period, room_id
+from cli.filters import RoomOption, SinceOption, UntilOption, ZoneOption, period
 from cli.options import DEFAULT_HOME, HomeOption, examples
 from cli.progress import progress_bar
+from cli.rooms import room_id
 
 app = typer.Typer()
 

@@ -12,9 +12,10 @@ import typer
 from agw_actors.domain.errors import Unavailable
 from cli.api import Api, open_api, running_api
 from cli.figures import local_time, zone_of
-from cli.filters import RoomOption, SinceOption, UntilOption, period, room_id
+from cli.filters import RoomOption, SinceOption, UntilOption, period
 from cli.options import DEFAULT_HOME, HomeOption, JsonOption, examples
 from cli.output import plain, print_json, print_table
+from cli.rooms import room_id
 
 app = typer.Typer()
 

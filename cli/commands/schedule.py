@@ -7,9 +7,10 @@ import typer
 from agw_actors.settings.time_zone import zone_named
 from cli.api import Api, open_api
 from cli.figures import local_time, zone_of
-from cli.filters import RoomOption, ZoneOption, room_id
+from cli.filters import RoomOption, ZoneOption
 from cli.options import DEFAULT_HOME, HomeOption, JsonOption, examples, given
 from cli.output import print_json, print_table, shortened
+from cli.rooms import room_id
 
 app = typer.Typer(name="schedule", no_args_is_help=True, help="Post messages later, once or regularly.")
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import typer
 
-from agw_actors.backends.installed import find_programs
+from agw_actors.backends.installed import Offer, find_programs
 from agw_actors.domain.errors import Refused
 from agw_actors.settings.home import Home
 from agw_actors.settings.running import running_gateway
@@ -28,8 +28,8 @@ _ANSWER_SECONDS = 120
 def setup(home: HomeOption = DEFAULT_HOME) -> None:
     """Find agents, choose the master, connect Feishu, and get a first answer. It is safe to run again."""
     print("1/4 Agents")
-    for fields in _wanted_agents(home):
-        _add_agent(fields, home)
+    for program, offered in _wanted_agents(home):
+        _add_agent(program, offered, home)
     print("\n2/4 The master, which plans tasks and answers what names nobody")
     master = _choose_master(home)
     print("\n3/4 Feishu")
@@ -48,7 +48,7 @@ def _team(home: Path) -> list[dict[str, Any]]:
         return [agent for agent in api("GET", "agents") if agent["type"] != "demo" and agent["enabled"]]
 
 
-def _wanted_agents(home: Path) -> Iterator[dict[str, str]]:
+def _wanted_agents(home: Path) -> Iterator[Offer]:
     team = _team(home)
     if team:
         print(f"You have {', '.join(agent['name'] for agent in team)}.")
@@ -60,25 +60,32 @@ def _wanted_agents(home: Path) -> Iterator[dict[str, str]]:
     for program, fields in programs.items():
         is_new = not any(fields.items() <= agent.items() or agent["name"] == program for agent in team)
         if is_new and typer.confirm(f"Found {program}. Add it?", default=True):
-            yield ask_settings(program, fields)
+            yield program, fields
     while typer.confirm("Add a model with an OpenAI-compatible API?", default=not _team(home)):
-        api = {"type": "openai", "endpoint": "http://127.0.0.1:11434/v1"}
-        yield ask_settings("assistant", api) | {"model": typer.prompt("The model's name")}
+        yield "assistant", {"type": "openai", "endpoint": "http://127.0.0.1:11434/v1"}
 
 
-def _add_agent(fields: dict[str, str], home: Path) -> None:
-    print("Testing it...", flush=True)
+def _add_agent(program: str, offered: dict[str, str], home: Path) -> None:
+    """After a mistake, it asks again, with the last answers as the defaults."""
+    while not _is_kept(offered := ask_settings(program, offered), home):
+        if not typer.confirm("Try again?", default=True):
+            return
+
+
+def _is_kept(fields: dict[str, Any], home: Path) -> bool:
     try:
         with open_api(home) as api:
             name = api("POST", "agents", body=fields)["name"]
             problem = api.problem_of(name)
     except Refused as refusal:
         print(f"It was not added: {refusal}")
-        return
+        return False
     print(f"{name} does not work: {plain(problem)}" if problem else f"{name} works.")
-    if problem and not typer.confirm("Keep it all the same?"):
-        with open_api(home) as api:
-            api("DELETE", "agents", name)
+    if not problem or typer.confirm("Keep it all the same?"):
+        return True
+    with open_api(home) as api:
+        api("DELETE", "agents", name)
+    return False
 
 
 def _choose_master(home: Path) -> str:

@@ -6,9 +6,10 @@ import typer
 
 from cli.api import open_api
 from cli.figures import cost_text, count_text, seconds_text
-from cli.filters import RoomOption, SinceOption, UntilOption, ZoneOption, period, room_id
+from cli.filters import RoomOption, SinceOption, UntilOption, ZoneOption, period
 from cli.options import DEFAULT_HOME, HomeOption, JsonOption, examples
 from cli.output import print_json, print_table
+from cli.rooms import room_id
 
 app = typer.Typer()
 
@@ -48,6 +49,7 @@ def stats(
         print(f"\nTimes are the median / the 95th percentile. Days are those of {report['time_zone']}.")
         if total["turns_without_cost"]:
             print(f"Turns of unknown cost: {total['turns_without_cost']:,}. A + marks a sum that lacks some.")
+            print("For a backend that reports only tokens, `agw agent set` takes prices.")
 
 
 def _figures_row(figures: dict[str, Any]) -> tuple[str, ...]:

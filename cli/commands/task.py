@@ -5,15 +5,17 @@ from typing import Annotated, Any
 import typer
 
 from agw_actors.domain.errors import Refused
-from cli.api import Api, id_of_named, open_api
+from cli.api import Api, open_api
+from cli.completion import names_of
 from cli.options import DEFAULT_HOME, HomeOption, JsonOption, examples
 from cli.output import print_json, print_table, shortened
+from cli.rooms import id_of_named
 
 app = typer.Typer(
     name="task", no_args_is_help=True, help="Add, list, change and remove tasks, and show their boards."
 )
 
-Name = Annotated[str, typer.Argument(help="The task's name or id.")]
+Name = Annotated[str, typer.Argument(help="The task's name or id.", autocompletion=names_of("tasks"))]
 
 
 @app.command(epilog=examples('agw task add "Release notes" --goal "Write the notes for 2.0"'))

@@ -7,9 +7,9 @@ import typer
 
 from cli.api import open_api
 from cli.figures import seconds_between, seconds_text
-from cli.filters import room_id
 from cli.options import DEFAULT_HOME, HomeOption, JsonOption, examples
 from cli.output import print_json, print_table, shortened
+from cli.rooms import room_id
 
 app = typer.Typer()
 

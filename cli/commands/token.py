@@ -5,9 +5,10 @@ from typing import Annotated
 
 import typer
 
-from cli.api import id_of_named, open_api
+from cli.api import open_api
 from cli.options import DEFAULT_HOME, HomeOption, JsonOption, examples
 from cli.output import print_json, print_table
+from cli.rooms import id_of_named
 
 app = typer.Typer(
     name="token", no_args_is_help=True, help="Create, list and revoke API tokens for scripts and CI."

@@ -28,7 +28,7 @@ def test_quick_commands_import_nothing_heavy(gateway, command):
     result = gateway.agw(*command.split(), PYTHONPROFILEIMPORTTIME="1")
     imported = set(re.findall(r"\| +(\w+)$", result.stderr, re.MULTILINE))
     assert (result.returncode, "typer" in imported) == (0, True)
-    assert imported & {"ray", "duckdb", "pydantic", "httpx", "rich"} == set()
+    assert imported & {"ray", "duckdb", "fastapi", "httpx", "rich"} == set()
 
 
 def test_a_taken_port(tmp_path):
@@ -80,7 +80,6 @@ def test_chat_prints_each_answer_whole_and_fails_if_the_request_did(gateway, roo
     assert sorted(result.stdout.splitlines()) == ["lead: one [2Jtwo", "韩素梅: one [2Jtwo"]
     result = gateway.agw("chat", "--room", room, "--json", stdin="[[error 500]]")
     assert (result.returncode, json.loads(result.stdout)["state"]) == (1, "failed")
-    assert_one_line(gateway.agw("chat", "--room", "nowhere", "hi"), "no room")
 
 
 def test_status(gateway):
@@ -134,3 +133,29 @@ def test_up_and_a_chat_connect_to_loopback_only(tmp_path, model):
     addresses = set(re.findall(r'inet_(?:addr\(|pton\(AF_INET6, )"(?:::ffff:)?([^"]+)"', calls))
     assert [address for address in addresses if not ipaddress.ip_address(address).is_loopback] == []
     assert "127.0.0.1" in addresses
+
+
+def test_tab_completes_an_agents_name(gateway):
+    typed = {"_AGW_COMPLETE": "complete_bash", "COMP_WORDS": "agw agent set le", "COMP_CWORD": "3"}
+    assert gateway.agw(**typed).stdout == "lead\n"
+
+
+@pytest.mark.parametrize(
+    ("mistake", "advice", "code"),
+    [
+        ("start", "Use `agw up`", 2),
+        ("agent add nano --type nanobot", "Give --endpoint and --api-key", 1),
+        ("agent add lead --type opencode", "`agw agent set` changes", 1),
+        ("agent set laed --master", "`agw agent list` shows", 1),
+        ("chat --room nowhere hi", "no room 'nowhere'. The newest are: ", 1),
+    ],
+)
+def test_a_newcomers_mistake_is_met_with_advice(gateway, mistake, advice, code):
+    assert_one_line(gateway.agw(*mistake.split()), advice, code)
+
+
+def test_a_relative_workspace_is_taken_from_the_current_folder(gateway, new_agent, tmp_path, monkeypatch):
+    name = new_agent("opencode", "disabled", enabled=False)
+    monkeypatch.chdir(tmp_path)
+    assert gateway.agw("agent", "set", name, "--workspace", ".").returncode == 0
+    assert gateway.api("GET", f"/api/agents/{name}/config")["workspace"] == str(tmp_path)

@@ -18,8 +18,16 @@ def test_setup_ends_with_an_answer_and_can_be_run_again(gateway, model, tmp_path
     }
     with FeishuSimulator() as feishu:
         answers = [
-            *("y", "coder"),
-            *("y", "typo", "http://127.0.0.1:1/v1", "", "any", "n"),  # Its test fails, and it is not kept.
+            *("y", "my coder", "", "y", "coder", ""),  # The name is refused, and it asks again.
+            *(
+                "y",
+                "typo",
+                "http://127.0.0.1:1/v1",
+                "",
+                "any",
+                "n",
+                "n",
+            ),  # Its test fails, and it is not kept.
             *("y", "writer", model.url, "", MODEL, "n"),
             *("nobody", "Coder"),
             *("y", feishu.url, feishu.app_id, feishu.app_secret),
