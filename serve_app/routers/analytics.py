@@ -70,9 +70,9 @@ async def get_trace(message_id: Annotated[int, Path(ge=0, le=NEWEST)], web: TheW
 
 
 @router.get("/refusals")
-async def list_refusals(web: TheWeb, limit: Limit = 100) -> list[TurnedAway]:
+async def list_refusals(web: TheWeb, limit: Limit = 100, before: str | None = None) -> list[TurnedAway]:
     """Chats' messages that reached no transcript, and why."""
-    return await web.ledger.analyse(turned_away, limit)
+    return await web.ledger.analyse(turned_away, limit, before)
 
 
 @router.get("/tasks/{task_id}/timeline")

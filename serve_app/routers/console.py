@@ -45,8 +45,9 @@ class SessionOut(Schema):
 
 
 class Said(Schema):
+    id: int = Field(description="Its place in the session.")
     role: Literal["user", "assistant"]
-    content: str = Field(validation_alias="text")
+    content: str
 
 
 class PromptIn(Schema):
@@ -118,8 +119,10 @@ async def delete_session(name: str, session_id: str, web: TheWeb) -> Done:
 
 
 @router.get("/sessions/{session_id}/messages")
-async def list_messages(name: str, session_id: str, web: TheWeb) -> list[Said]:
-    return [Said.model_validate(said) for said in await web.console(name, "history", session_id)]
+async def list_messages(name: str, session_id: str, page: Page, web: TheWeb) -> list[Said]:
+    history = await web.console(name, "history", session_id)
+    messages = [Said(id=place, role=said.role, content=said.text) for place, said in enumerate(history, 1)]
+    return page.of(messages, lambda said: str(said.id))
 
 
 @router.post("/sessions/{session_id}/prompt")

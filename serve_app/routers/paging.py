@@ -18,9 +18,7 @@ RowId = Annotated[int | None, Query(ge=0, le=NEWEST)]
 @dataclass
 class _Page:
     limit: Limit = MOST
-    before: Annotated[str | None, Query(description="The id or name of the item that follows the page.")] = (
-        None
-    )
+    before: Annotated[str | None, Query(description="The id or name of the item after the page.")] = None
 
     def of(self, items: Sequence[T], key: Callable[[T], str]) -> list[T]:
         """Like a transcript: the newest `limit` items, oldest first."""

@@ -383,10 +383,9 @@ def test_the_console_talks_to_a_session_and_keeps_no_transcript(gateway, model, 
         events = (json.loads(line[6:]) for line in stream.iter_lines() if line.startswith("data: "))
         end = next(event for event in events if event["type"] == "ended")
     assert (end["session_id"], end["outcome"], end["text"]) == (session, "completed", "straight to you")
-    assert gateway.api("GET", f"{base}/sessions/{session}/messages")[-1] == {
-        "role": "assistant",
-        "content": "straight to you",
-    }
+    *earlier, last = gateway.api("GET", f"{base}/sessions/{session}/messages")
+    assert (last["role"], last["content"]) == ("assistant", "straight to you")
+    assert gateway.api("GET", f"{base}/sessions/{session}/messages?before={last['id']}") == earlier
     assert session in [listed["id"] for listed in gateway.api("GET", f"{base}/sessions")]
     assert "straight" not in str(gateway.messages())
 

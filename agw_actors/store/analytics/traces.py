@@ -108,13 +108,19 @@ def trace_of(database: Database, message_id: int) -> Trace:
     return Trace(request_id=request_id, schedule_id=schedule_id, messages=messages, turns=turns)
 
 
-def turned_away(database: Database, limit: int) -> list[TurnedAway]:
-    """The last `limit`, oldest first."""
-    sql = (
-        "SELECT id[strpos(id, '/') + 1:] AS id, chat->>'channel' AS channel, chat->>'chat_id' AS chat_id, "
-        "sender_id, reason, received_at FROM refusals ORDER BY received_at DESC, rowid DESC LIMIT ?"
-    )
-    return reports(database, TurnedAway, sql, [limit])[::-1]
+def turned_away(database: Database, limit: int, before: str | None = None) -> list[TurnedAway]:
+    """The last `limit` before the one with that id, oldest first."""
+    sql = """
+        WITH listed AS (
+            SELECT id[strpos(id, '/') + 1:] AS id, chat->>'channel' AS channel, chat->>'chat_id' AS chat_id,
+                sender_id, reason, received_at, rowid AS place
+            FROM refusals
+        )
+        SELECT * EXCLUDE (place) FROM listed
+        WHERE $2::TEXT IS NULL OR place < (SELECT min(place) FROM listed WHERE id = $2)
+        ORDER BY place DESC LIMIT $1
+    """
+    return reports(database, TurnedAway, sql, [limit, before])[::-1]
 
 
 def _messages_of(database: Database, request_id: int) -> list[TracedMessage]:

@@ -201,6 +201,10 @@ def test_a_trace_says_how_a_message_was_routed_or_why_it_was_not(desk):
     desk.say("@coder let me in", Chat("feishu", "oc_else"), Person("ou_x", "X"), id="om_stranger")
     [refusal] = desk.read(turned_away, 9)
     assert (refusal.id, refusal.chat_id, refusal.reason) == ("om_stranger", "oc_else", "stranger")
+    for later in ("om_second", "om_third"):
+        desk.say("@coder please", Chat("feishu", "oc_else"), Person("ou_x", "X"), id=later)
+    assert [each.id for each in desk.read(turned_away, 2)] == ["om_second", "om_third"]
+    assert desk.read(turned_away, 2, "om_second") == [refusal]
 
 
 def test_the_critical_path_runs_through_what_each_turn_waited_for(desk):
