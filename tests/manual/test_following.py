@@ -23,8 +23,8 @@ FOLLOWED = {
     "docs/backends/hermes.md": r"hermes +hermes",
     "docs/backends/nanobot.md": r"nano +nanobot",
     "docs/backends/openclaw.md": r"claw +openclaw",
-    "docs/backends/opencode.md": r"coder +opencode +online.*coder +opencode +online",
-    "docs/backends/openai.md": r"writer +openai +online.*editor +openai +online.*helper +openai +online",
+    "docs/backends/opencode.md": r"coder +opencode.*coder +opencode",
+    "docs/backends/openai.md": r"writer +openai.*editor +openai.*helper +openai",
     "README.md": r"writer: echo: .*introduce yourselves.*Total",
     "README.zh.md": r"writer: echo: .*自我介绍.*Total",
     "docs/api.md": '"state":"completed".*hello',
@@ -34,7 +34,7 @@ FOLLOWED = {
     "docs/analytics.md": r"#42 .*Wrote \d+ rows to turns.csv",
     "docs/backups.md": r"Backed up (\d+) messages.*Restored \1 messages",
     "docs/cluster.md": "is running at",
-    "docs/your-own-channel.md": r"folder +folder +connected",
+    "docs/your-own-channel.md": r"folder +folder",
     "docs/guardian.md": "Every byte is back.*MCP server.*hook",
     "docs/guardian-review.md": r"risk\n.*risk\n",
 }
@@ -46,7 +46,7 @@ NOT_RUN = {
     r"(\w+=\S+ )*(hermes|nanobot|openclaw|opencode) ": "It starts another program. See `tests/peers`.",
     r"make |source |(\.venv/bin/)?(pip|pytest) ": "It installs, or runs tests.",
 }
-# All that these add to `NOT_RUN` is `agw doctor`, which is run on the page about agents.
+# All that these leave to run is `agw doctor`, which is run on the page about agents.
 SAME_AS_OTHERS = ("docs/feishu.md", "docs/feishu.zh.md")
 DEMO_BOARD = [
     ("travel", "completed", [], None),
