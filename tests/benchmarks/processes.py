@@ -63,6 +63,10 @@ class Family:
         """PSS: a page that several processes share is divided among them."""
         return self._sum(lambda member: member.memory_full_info().pss) / 1e6
 
+    def allocated_megabytes(self) -> float:
+        """Resident, without mapped files. Unlike PSS, it does not move with other programs."""
+        return self._sum(lambda member: (held := member.memory_info()).rss - held.shared) / 1e6
+
     def cpu_seconds(self) -> float:
         """User and system time, with that of children that have ended."""
         return self._sum(lambda member: sum(member.cpu_times()[:4]))
