@@ -73,3 +73,16 @@ def test_a_new_password_ends_every_login_but_this_one(tab, gateway):
     assert gateway.http.get("/api/status").status_code == 401
     gateway.log_in()
     expect(tab.indicator).to_have_text("Running")
+
+
+def test_a_form_that_is_sent_again_while_it_waits_does_not_reload_the_page(tab):
+    tab.open("/settings/access")
+    name = tab.section("API tokens").get_by_role("textbox")
+    name.fill("impatient")
+    tab.page.evaluate("() => { window.fetch = () => new Promise(() => {}) }")
+    name.press("Enter")
+    expect(tab.button("Create token")).to_have_attribute("aria-busy", "true")
+
+    tab.page.evaluate("addEventListener('submit', (event) => { window.stays = event.defaultPrevented })")
+    name.press("Enter")
+    assert tab.page.evaluate("window.stays")

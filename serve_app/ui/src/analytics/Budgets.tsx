@@ -1,9 +1,10 @@
-import { type FormEvent, useId, useState } from "react";
+import { useId, useState } from "react";
 import useSWR from "swr";
 import { answerOf, api } from "../api/client";
 import type { Schemas } from "../api/types";
 import { Button, LinkButton } from "../components/Button";
 import { Dialog, DialogActions, DialogBody } from "../components/Dialog";
+import { Form } from "../components/Form";
 import { Loaded } from "../components/Loaded";
 import { Failure, Note } from "../components/Note";
 import { Inline, Panel } from "../components/Page";
@@ -107,13 +108,10 @@ function RaiseDialog({ budget, onRaise, onClose }: RaiseProps) {
   const { cancel } = useTexts();
   const { budgets: texts } = useAnalyticsTexts();
   const [cap, setCap] = useState(String(budget.next_cap));
-  const raising = useAction((event: FormEvent) => {
-    event.preventDefault();
-    return onRaise(Number(cap));
-  });
+  const raising = useAction(() => onRaise(Number(cap)));
   return (
     <Dialog title={texts.scopes[budget.scope](budget.name)} small onClose={onClose}>
-      <form onSubmit={raising.run}>
+      <Form onSubmit={raising.run}>
         <DialogBody>
           <label className={styles.field}>
             {texts.newCap[budget.measure]}
@@ -137,7 +135,7 @@ function RaiseDialog({ budget, onRaise, onClose }: RaiseProps) {
             {texts.raise}
           </Button>
         </DialogActions>
-      </form>
+      </Form>
     </Dialog>
   );
 }

@@ -1,4 +1,3 @@
-import { useEffect, useState } from "react";
 import useSWRInfinite from "swr/infinite";
 import { Link } from "wouter";
 import { create } from "zustand";
@@ -11,6 +10,7 @@ import { Failure, Note } from "../components/Note";
 import { Inline } from "../components/Page";
 import { Placeholder } from "../components/Placeholder";
 import { Tag } from "../components/Tag";
+import { useSettled } from "../components/useSettled";
 import { Excerpt } from "./Excerpt";
 import { tracePath } from "./paths";
 import { Refusals } from "./Refusals";
@@ -21,16 +21,15 @@ import { useAnalyticsTexts } from "./texts";
 type Found = Schemas["Found"];
 
 const PAGE_SIZE = 50;
-const TYPING_PAUSE_MS = 250;
 
 /** It is still there after a look at a trace. */
-const useWanted = create(() => ({ words: "", room: "", period: "all" as Period }));
+const useWanted = create(() => ({ typed: "", room: "", period: "all" as Period }));
 const want = useWanted.setState;
 
 export function Search() {
   const { search, allRooms } = useAnalyticsTexts();
-  const { words, room, period } = useWanted();
-  const [typed, setTyped] = useState(words);
+  const { typed, room, period } = useWanted();
+  const words = useSettled(typed);
   const results = useSWRInfinite(
     (_, newer: Found[] | null) => ({
       search: {
@@ -45,11 +44,6 @@ export function Search() {
     { keepPreviousData: true },
   );
 
-  useEffect(() => {
-    const timer = setTimeout(() => want({ words: typed }), TYPING_PAUSE_MS);
-    return () => clearTimeout(timer);
-  }, [typed]);
-
   return (
     <>
       <Inline>
@@ -59,7 +53,7 @@ export function Search() {
           aria-label={search.label}
           placeholder={search.placeholder}
           value={typed}
-          onChange={({ target }) => setTyped(target.value)}
+          onChange={({ target }) => want({ typed: target.value })}
         />
         <RoomSelect none={allRooms} value={room} onChange={(room) => want({ room })} />
         <PeriodSelect value={period} onChange={(period) => want({ period })} />

@@ -1,7 +1,8 @@
-import { type FormEvent, useState } from "react";
+import { useState } from "react";
 import type { Card } from "../api/types";
 import { Button } from "../components/Button";
 import { DialogActions, DialogBody } from "../components/Dialog";
+import { Form } from "../components/Form";
 import { Failure, Note } from "../components/Note";
 import { useAction } from "../components/useAction";
 import type { CardFields } from "../store/cards";
@@ -32,18 +33,13 @@ export function CardForm({ card, board, onSubmit, onBack }: Props) {
     ({ id, state }) => id !== card?.id && (state !== "cancelled" || card?.depends_on.includes(id)),
   );
 
-  function submit(event: FormEvent) {
-    event.preventDefault();
-    void saving.run();
-  }
-
   function setWaiting(number: number, waits: boolean) {
     const rest = fields.depends_on.filter((other) => other !== number);
     change({ depends_on: waits ? [...rest, number].sort((a, b) => a - b) : rest });
   }
 
   return (
-    <form className={styles.form} onSubmit={submit}>
+    <Form className={styles.form} onSubmit={saving.run}>
       <DialogBody>
         <label>
           {texts.card.brief}
@@ -93,6 +89,6 @@ export function CardForm({ card, board, onSubmit, onBack }: Props) {
           {card ? texts.save : texts.card.add}
         </Button>
       </DialogActions>
-    </form>
+    </Form>
   );
 }

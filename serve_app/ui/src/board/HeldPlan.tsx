@@ -1,7 +1,8 @@
-import { type FormEvent, useState } from "react";
+import { useState } from "react";
 import useSWR from "swr";
 import { answerOf, api } from "../api/client";
 import { Button } from "../components/Button";
+import { Form } from "../components/Form";
 import { Failure } from "../components/Note";
 import { useAction } from "../components/useAction";
 import { useSteeringTexts } from "../steering/texts";
@@ -20,13 +21,8 @@ export function HeldPlan({ taskId, planId }: { taskId: string; planId: number })
   const params = { path, query: { plan_id: planId } };
   const deciding = useAction((call: () => Promise<unknown>) => call());
   const start = () => deciding.run(() => answerOf(api.POST("/api/tasks/{task_id}/plan/start", { params })));
-
-  function revise(event: FormEvent) {
-    event.preventDefault();
-    void deciding.run(() =>
-      answerOf(api.POST("/api/tasks/{task_id}/plan/revise", { params, body: { text } })),
-    );
-  }
+  const revise = () =>
+    deciding.run(() => answerOf(api.POST("/api/tasks/{task_id}/plan/revise", { params, body: { text } })));
 
   return (
     <section aria-label={texts.plan} aria-busy={deciding.busy} className={styles.plan}>
@@ -41,7 +37,7 @@ export function HeldPlan({ taskId, planId }: { taskId: string; planId: number })
           </li>
         ))}
       </ol>
-      <form onSubmit={revise}>
+      <Form onSubmit={revise}>
         <Button look="primary" disabled={!plan.data} onClick={start}>
           {texts.start}
         </Button>
@@ -54,7 +50,7 @@ export function HeldPlan({ taskId, planId }: { taskId: string; planId: number })
         <Button type="submit" look="outlined" disabled={!text.trim()}>
           {texts.revise}
         </Button>
-      </form>
+      </Form>
       <Failure error={deciding.error ?? plan.error} />
     </section>
   );

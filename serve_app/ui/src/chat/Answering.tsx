@@ -1,7 +1,8 @@
 /** The ways to answer an agent that waits for a person. */
 
-import { type FormEvent, useState } from "react";
+import { useState } from "react";
 import { Button } from "../components/Button";
+import { Form } from "../components/Form";
 import { Failure } from "../components/Note";
 import { useAction } from "../components/useAction";
 import { useTexts } from "../texts";
@@ -40,13 +41,8 @@ export function AnswerForm({ options, onAnswer, onDecline }: Props) {
   const [typed, setTyped] = useState("");
   const answering = useAction(async (answer?: string) => (answer ? onAnswer(answer) : onDecline?.()));
 
-  function submit(event: FormEvent) {
-    event.preventDefault();
-    void answering.run(typed);
-  }
-
   return (
-    <form className={styles.buttons} aria-busy={answering.busy} onSubmit={submit}>
+    <Form className={styles.buttons} aria-busy={answering.busy} onSubmit={() => answering.run(typed)}>
       {options.map((option, index) => (
         <Button key={index} look="outlined" className={styles.option} onClick={() => answering.run(option)}>
           {option}
@@ -63,6 +59,6 @@ export function AnswerForm({ options, onAnswer, onDecline }: Props) {
       </Button>
       {onDecline && <Button onClick={() => answering.run()}>{question.decline}</Button>}
       <Failure error={answering.error} />
-    </form>
+    </Form>
   );
 }

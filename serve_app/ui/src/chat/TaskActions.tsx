@@ -1,9 +1,10 @@
 import { Pencil, Trash2 } from "lucide-react";
-import { type FormEvent, useState } from "react";
+import { useState } from "react";
 import type { Room } from "../api/types";
 import { Button, IconButton } from "../components/Button";
 import { ConfirmButton } from "../components/ConfirmButton";
 import { Dialog, DialogActions, DialogBody } from "../components/Dialog";
+import { Form } from "../components/Form";
 import { Failure } from "../components/Note";
 import { useAction } from "../components/useAction";
 import { deleteTask, renameTask } from "../store/tasks";
@@ -31,14 +32,9 @@ function RenameDialog({ task, onClose }: { task: Room; onClose: () => void }) {
   const [name, setName] = useState(task.name);
   const renaming = useAction(() => renameTask(task.id, name).then(onClose));
 
-  function submit(event: FormEvent) {
-    event.preventDefault();
-    void renaming.run();
-  }
-
   return (
     <Dialog title={rooms.rename} small onClose={onClose}>
-      <form onSubmit={submit}>
+      <Form onSubmit={renaming.run}>
         <DialogBody>
           <input
             data-first
@@ -54,7 +50,7 @@ function RenameDialog({ task, onClose }: { task: Room; onClose: () => void }) {
             {save}
           </Button>
         </DialogActions>
-      </form>
+      </Form>
     </Dialog>
   );
 }

@@ -3,6 +3,7 @@ import type { FormField } from "../api/types";
 import { Button } from "../components/Button";
 import { ConfirmDialog } from "../components/ConfirmButton";
 import { Fold } from "../components/Fold";
+import { Form } from "../components/Form";
 import { Failure, Note } from "../components/Note";
 import { useAction } from "../components/useAction";
 import { Control } from "./Control";
@@ -45,8 +46,7 @@ export function SchemaForm({ fields, values, wording, verb, warning, onSubmit, c
     setIsSaved(true);
   });
 
-  function submit(event: FormEvent) {
-    event.preventDefault();
+  function submit() {
     if (warning) setIsAsking(true);
     else void saving.run();
   }
@@ -70,7 +70,7 @@ export function SchemaForm({ fields, values, wording, verb, warning, onSubmit, c
 
   const { basic, advanced } = Object.groupBy(fields, (field) => (field.advanced ? "advanced" : "basic"));
   return (
-    <form className={styles.form} onSubmit={submit} onInvalid={unfold}>
+    <Form className={styles.form} onSubmit={submit} onInvalid={unfold}>
       {basic && <FieldRows>{basic.map(row)}</FieldRows>}
       {advanced && (
         <Fold title={texts.more} plain>
@@ -95,7 +95,7 @@ export function SchemaForm({ fields, values, wording, verb, warning, onSubmit, c
           onClose={() => setIsAsking(false)}
         />
       )}
-    </form>
+    </Form>
   );
 }
 

@@ -1,7 +1,8 @@
-import { type FormEvent, type ReactNode, useState } from "react";
+import { type ReactNode, useState } from "react";
 import { navigate } from "wouter/use-hash-location";
 import { logIn, Refusal, useLogin } from "../api/client";
 import { Button } from "../components/Button";
+import { Form } from "../components/Form";
 import { Failure, Note } from "../components/Note";
 import { Preferences } from "../components/Preferences";
 import { useAction } from "../components/useAction";
@@ -57,15 +58,10 @@ interface Props {
 function LoginForm({ attempt, hints, children }: Props) {
   const texts = useTexts();
 
-  function submit(event: FormEvent) {
-    event.preventDefault();
-    void attempt.run();
-  }
-
   return (
     <main className={styles.view}>
       <title>{texts.login.title}</title>
-      <form className={styles.form} onSubmit={submit}>
+      <Form className={styles.form} onSubmit={attempt.run}>
         <img src="/favicon.svg" alt="" width={40} height={40} />
         <h1>{texts.login.title}</h1>
         {children}
@@ -76,7 +72,7 @@ function LoginForm({ attempt, hints, children }: Props) {
         {hints.map((hint) => (
           <Note key={hint}>{hint}</Note>
         ))}
-      </form>
+      </Form>
       <footer>
         <Preferences />
       </footer>

@@ -1,10 +1,12 @@
-import { type FormEvent, useEffect, useId, useState } from "react";
+import { useId, useState } from "react";
 import { RoomSelect } from "../analytics/Select";
 import { Button } from "../components/Button";
 import { Dialog, DialogActions, DialogBody } from "../components/Dialog";
+import { Form } from "../components/Form";
 import { Failure, Note } from "../components/Note";
 import { Inline } from "../components/Page";
 import { useAction } from "../components/useAction";
+import { useSettled } from "../components/useSettled";
 import { useTexts } from "../texts";
 import { addSchedule, changeSchedule, type Fields, type Schedule, usePreview } from "./calls";
 import styles from "./Schedules.module.css";
@@ -12,7 +14,6 @@ import { useScheduleTexts } from "./texts";
 import { ZonedTime } from "./ZonedTime";
 
 const BLANK: Fields = { content: "", when: "", task_id: "default", time_zone: "" };
-const TYPING_PAUSE_MS = 400;
 
 /** With no schedule, it makes one. */
 export function ScheduleDialog({ schedule, onClose }: { schedule?: Schedule; onClose: () => void }) {
@@ -25,8 +26,7 @@ export function ScheduleDialog({ schedule, onClose }: { schedule?: Schedule; onC
     value: fields[name],
     onChange: ({ target }: { target: { value: string } }) => setFields({ ...fields, [name]: target.value }),
   });
-  const saving = useAction(async (event: FormEvent) => {
-    event.preventDefault();
+  const saving = useAction(async () => {
     await (schedule ? changeSchedule(schedule.id, { content, when, time_zone }) : addSchedule(fields));
     onClose();
   });
@@ -34,7 +34,7 @@ export function ScheduleDialog({ schedule, onClose }: { schedule?: Schedule; onC
 
   return (
     <Dialog title={schedule ? texts.named(schedule.id) : texts.add} onClose={onClose}>
-      <form className={styles.form} onSubmit={saving.run}>
+      <Form className={styles.form} onSubmit={saving.run}>
         <DialogBody>
           <label>
             {texts.message}
@@ -85,7 +85,7 @@ export function ScheduleDialog({ schedule, onClose }: { schedule?: Schedule; onC
             {save}
           </Button>
         </DialogActions>
-      </form>
+      </Form>
     </Dialog>
   );
 }
@@ -93,13 +93,7 @@ export function ScheduleDialog({ schedule, onClose }: { schedule?: Schedule; onC
 /** How the gateway understands it. */
 function Preview({ when, zone }: { when: string; zone: string }) {
   const texts = useScheduleTexts();
-  const [asked, setAsked] = useState({ when, zone });
-  const { data, error } = usePreview(asked.when, asked.zone);
-
-  useEffect(() => {
-    const timer = setTimeout(() => setAsked({ when, zone }), TYPING_PAUSE_MS);
-    return () => clearTimeout(timer);
-  }, [when, zone]);
+  const { data, error } = usePreview(useSettled(when), useSettled(zone));
 
   return (
     <output className={styles.preview}>

@@ -1,6 +1,7 @@
-import { type FormEvent, useState } from "react";
+import { useState } from "react";
 import { logInAfter } from "../api/client";
 import { Button } from "../components/Button";
+import { Form } from "../components/Form";
 import { Failure, Note } from "../components/Note";
 import { useAction } from "../components/useAction";
 import { FieldRow, FieldRows } from "../forms/FieldRow";
@@ -15,8 +16,7 @@ export function PasswordForm() {
   const [typed, setTyped] = useState(NOTHING);
   const [isChanged, setIsChanged] = useState(false);
   const { password, again } = typed;
-  const changing = useAction(async (event: FormEvent) => {
-    event.preventDefault();
+  const changing = useAction(async () => {
     await logInAfter(changeConfig("admin", { password }), password);
     setTyped(NOTHING);
     setIsChanged(true);
@@ -35,7 +35,7 @@ export function PasswordForm() {
   );
 
   return (
-    <form className={styles.form} onSubmit={changing.run}>
+    <Form className={styles.form} onSubmit={changing.run}>
       <input hidden readOnly autoComplete="username" value="admin" />
       <FieldRows>
         {row("password", access.newPassword, access.newPasswordHint)}
@@ -54,6 +54,6 @@ export function PasswordForm() {
         {isChanged && !password && <Note tone="good">{access.changed}</Note>}
         <Failure error={changing.error} />
       </footer>
-    </form>
+    </Form>
   );
 }

@@ -1,10 +1,11 @@
-import { type FormEvent, useState } from "react";
+import { useState } from "react";
 import useSWR from "swr";
 import { RoomSelect, useRoomNames } from "../analytics/Select";
 import { answerOf, api } from "../api/client";
 import type { Schemas } from "../api/types";
 import { Button } from "../components/Button";
 import { ConfirmButton } from "../components/ConfirmButton";
+import { Form } from "../components/Form";
 import { Moment } from "../components/Moment";
 import { Failure, Note } from "../components/Note";
 import { Inline, Panel } from "../components/Page";
@@ -63,8 +64,7 @@ function NewToken({ onCreated }: { onCreated: () => unknown }) {
   const [name, setName] = useState("");
   const [room, setRoom] = useState("");
   const [secret, setSecret] = useState("");
-  const creation = useAction(async (event: FormEvent) => {
-    event.preventDefault();
+  const creation = useAction(async () => {
     const body = { name, rooms: room ? [room] : [], is_admin: false };
     setSecret((await answerOf(api.POST("/api/tokens", { body }))).token);
     setName("");
@@ -72,7 +72,7 @@ function NewToken({ onCreated }: { onCreated: () => unknown }) {
   });
   return (
     <>
-      <form onSubmit={creation.run}>
+      <Form onSubmit={creation.run}>
         <Inline>
           <input
             required
@@ -86,7 +86,7 @@ function NewToken({ onCreated }: { onCreated: () => unknown }) {
             {texts.create}
           </Button>
         </Inline>
-      </form>
+      </Form>
       <Failure error={creation.error} />
       {secret && <Snippet>{secret}</Snippet>}
       {secret && <Note tone="waiting">{texts.once}</Note>}

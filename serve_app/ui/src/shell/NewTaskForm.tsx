@@ -1,6 +1,7 @@
-import { type FormEvent, useState } from "react";
+import { useState } from "react";
 import { useLocation } from "wouter";
 import { Button } from "../components/Button";
+import { Form } from "../components/Form";
 import { isComposing } from "../components/keys";
 import { Failure } from "../components/Note";
 import { useAction } from "../components/useAction";
@@ -15,8 +16,7 @@ export function NewTaskForm({ onClose }: { onClose: () => void }) {
   const texts = useTexts();
   const [, navigate] = useLocation();
   const [name, setName] = useState("");
-  const creation = useAction(async (event: FormEvent) => {
-    event.preventDefault();
+  const creation = useAction(async () => {
     const task = await createTask(name);
     onClose();
     closeDrawer();
@@ -24,7 +24,7 @@ export function NewTaskForm({ onClose }: { onClose: () => void }) {
   });
   return (
     <Remark>
-      <form className={styles.form} onSubmit={creation.run}>
+      <Form className={styles.form} onSubmit={creation.run}>
         <input
           // biome-ignore lint/a11y/noAutofocus: the user has just asked for this field.
           autoFocus
@@ -37,7 +37,7 @@ export function NewTaskForm({ onClose }: { onClose: () => void }) {
         <Button type="submit" look="primary" disabled={creation.busy || !name.trim()}>
           {texts.rooms.create}
         </Button>
-      </form>
+      </Form>
       <Failure error={creation.error} />
     </Remark>
   );

@@ -1,10 +1,11 @@
 import { ScrollText } from "lucide-react";
-import { type FormEvent, useId, useState } from "react";
+import { useId, useState } from "react";
 import useSWR from "swr";
 import { answerOf, api } from "../api/client";
 import type { Schemas } from "../api/types";
 import { Button, IconButton } from "../components/Button";
 import { Dialog, DialogActions, DialogBody } from "../components/Dialog";
+import { Form } from "../components/Form";
 import { Loaded } from "../components/Loaded";
 import { Failure, Note } from "../components/Note";
 import { useAction } from "../components/useAction";
@@ -47,15 +48,14 @@ function RulesForm({ roomId, rules, onClose }: Props & { rules: Schemas["RulesOu
   const texts = useSteeringTexts();
   const { save } = useTexts();
   const [text, setText] = useState(rules.text);
-  const saving = useAction(async (event: FormEvent) => {
-    event.preventDefault();
+  const saving = useAction(async () => {
     if (text !== rules.text) {
       await answerOf(api.PUT("/api/tasks/{task_id}/rules", { params: paramsOf(roomId), body: { text } }));
     }
     onClose();
   });
   return (
-    <form onSubmit={saving.run}>
+    <Form onSubmit={saving.run}>
       <DialogBody>
         <textarea
           // biome-ignore lint/a11y/noAutofocus: the user has just asked for this form.
@@ -73,6 +73,6 @@ function RulesForm({ roomId, rules, onClose }: Props & { rules: Schemas["RulesOu
           {save}
         </Button>
       </DialogActions>
-    </form>
+    </Form>
   );
 }
