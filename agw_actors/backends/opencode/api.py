@@ -86,6 +86,9 @@ class Api:
     async def workspace(self) -> str:
         return (await self._get("/path", wire.Paths)).directory
 
+    async def worktree(self) -> str:
+        return (await self._get("/path", wire.Paths)).worktree
+
     async def events(self) -> EventStream:
         async with self._opening_events:
             if not (self._events and self._events.is_open):

@@ -7,7 +7,8 @@ Only a plain answer that was heard from start to end needs no look.
 """
 
 import asyncio
-from collections.abc import AsyncGenerator
+import posixpath
+from collections.abc import AsyncGenerator, Sequence
 from time import monotonic
 
 from agw_actors.backends.opencode import outcome, wire
@@ -44,13 +45,13 @@ class Turn:
         self._preview.family |= await self._api.family(self._session_id)
         shown = self._preview.catch_up(await self._messages())
         if self._session_id in await self._api.busy_sessions():
-            shown += self._preview.hear(await self._api.open_requests(self._preview.family))
+            shown += await self._hear(await self._api.open_requests(self._preview.family))
         return shown
 
     async def follow(self, subscription: Subscription) -> AsyncGenerator[BackendEvent, None]:
         while True:
             events = await subscription.events(timeout=self._next_look - monotonic())
-            for shown in self._preview.hear(events):
+            for shown in await self._hear(events):
                 yield shown
             for event in events:
                 if event.session_id == self._session_id:
@@ -76,6 +77,14 @@ class Turn:
             if self._session_id in await self._api.busy_sessions():
                 return
             await asyncio.sleep(_IDLE_LOOK_SECONDS)
+
+    async def _hear(self, events: Sequence[wire.Event]) -> list[BackendEvent]:
+        for event in events:
+            # Its paths start at the worktree, which need not be the workspace.
+            if isinstance(event, wire.PermissionRequest) and event.permission == "read":
+                top = await self._api.worktree()
+                event.patterns = [posixpath.normpath(posixpath.join(top, path)) for path in event.patterns]
+        return self._preview.hear(events)
 
     def _note(self, event: wire.Event) -> None:
         self._plain_answer.hear(event)

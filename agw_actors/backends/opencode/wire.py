@@ -15,6 +15,7 @@ class Health(Struct):
 
 class Paths(Struct):
     directory: str
+    worktree: str = ""  # The top of its git repository, or else of the disk.
 
 
 class Provider(Struct):

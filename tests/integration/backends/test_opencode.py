@@ -20,7 +20,7 @@ from agw_actors.backends.protocol import (
     Unreachable,
 )
 from agw_actors.domain.prompts import Prompt, Utterance
-from agw_actors.domain.stream import Ask, File, Reasoning, Text, Tool, Usage
+from agw_actors.domain.stream import Ask, File, Operation, Reasoning, Text, Tool, Usage
 from tests.integration.backends.support import (
     BRIEFING,
     PICTURE,
@@ -336,6 +336,14 @@ async def test_a_permission_to_edit_shows_the_diff(backend, attempt, model, open
     events = await granting(backend, backend.run(attempt, prompt("go")))
     assert ["+roses" in event.text for event in events if isinstance(event, Ask)] == [True]
     assert (opencode.workspace / "poem").read_text() == "roses\n"
+
+
+async def test_a_permission_to_read_names_the_file_itself(backend, attempt, model, opencode):
+    (file := opencode.workspace.resolve() / "staging.env").write_text("KEY=1")
+    model.script = in_order(Reply(tool=ToolCall("read", {"filePath": str(file)})), Reply("done"))
+    events = await granting(backend, backend.run(attempt, prompt("go")))
+    [ask] = [event for event in events if isinstance(event, Ask)]
+    assert (ask.text, ask.operations) == (f"read: {file}", (Operation("read", str(file)),))
 
 
 async def test_a_question_gets_its_answer(backend, attempt):
