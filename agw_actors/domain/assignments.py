@@ -18,9 +18,8 @@ _REQUEST = re.compile(
     r"(?:请|让|由|麻烦|然后|接着|最后|同时|\b(?:then|next|finally|also|meanwhile|please))[\W_]*$",
     re.I,
 )
-_HANDOVER = re.compile(
-    r"(?:交给|安排|\b(?:ask|have|need))[\W_]*$", re.I
-)  # Later in an item, this is its content.
+# Later in an item, this is its content.
+_HANDOVER = re.compile(r"(?:交给|安排|\b(?:ask|have|need))[\W_]*$", re.I)
 _CODE_SPAN_CLAUSE = re.compile(r"`([(（][^`\n]{1,300}[)）])`")
 _LOOK_BACK = 30
 

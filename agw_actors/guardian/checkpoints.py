@@ -15,9 +15,8 @@ from agw_actors.guardian.workspace import ABSENT, State, Workspace, parents_of, 
 
 class Contents(msgspec.Struct):
     states: dict[bytes, State]  # The path itself, and all that it holds or links to.
-    parents: dict[
-        bytes, State
-    ] = {}  # The folders above those: made again if lost, removed if they were absent.
+    # The folders above those: made again if lost, removed if they were absent.
+    parents: dict[bytes, State] = {}
 
 
 @dataclass(frozen=True)

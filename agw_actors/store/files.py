@@ -15,6 +15,8 @@ from agw_actors.domain.stream import File
 from agw_actors.store.database import Database
 
 _UNKNOWN = "application/octet-stream"
+# The second is what `curl --data-binary` calls everything.
+_MEANINGLESS = (_UNKNOWN, "application/x-www-form-urlencoded")
 _UNSENT_UPLOAD_SECONDS = 86_400
 
 
@@ -78,11 +80,7 @@ def remove_unused_files(database: Database) -> None:
 
 def _media_type(name: str, declared: str) -> str:
     declared = declared.partition(";")[0].strip().lower()
-    # The second is what `curl --data-binary` calls everything.
-    is_telling = re.fullmatch(r"[a-z]+/[a-z0-9.+-]{1,100}", declared) and declared not in (
-        _UNKNOWN,
-        "application/x-www-form-urlencoded",
-    )
+    is_telling = re.fullmatch(r"[a-z]+/[a-z0-9.+-]{1,100}", declared) and declared not in _MEANINGLESS
     return declared if is_telling else mimetypes.guess_type(name)[0] or _UNKNOWN
 
 

@@ -60,6 +60,4 @@ def _columns_of(rows: list[Struct]) -> dict[str, tuple[Any, ...]]:
 
 
 def _encoded(column: tuple[Any, ...]) -> list[Any]:
-    return [
-        msgspec.json.encode(value).decode() if isinstance(value, _JSON_TYPES) else value for value in column
-    ]
+    return [msgspec.json.encode(value).decode() if is_json(value) else value for value in column]

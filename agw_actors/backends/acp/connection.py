@@ -26,10 +26,8 @@ from agw_actors.domain.team import Agent
 CANCEL_SECONDS = 10.0  # The core gives an abort 15.
 _CANCEL_AGAIN_SECONDS = 0.5  # A cancel that overtakes its prompt is lost.
 _HERMES_ASK_SECONDS = 60
-_ASKING_MODES = (
-    "read-only",
-    "default",
-)  # Codex's, and that of Claude Code, Gemini CLI, Qwen Code and Hermes.
+# Codex's, and that of Claude Code, Gemini CLI, Qwen Code and Hermes.
+_ASKING_MODES = ("read-only", "default")
 _LOGIN_NEEDED = acp.RequestError.auth_required().code
 
 

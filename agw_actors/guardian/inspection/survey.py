@@ -140,9 +140,8 @@ class Survey:
             if len(words) == 1:
                 words = _split(words[0])
             worries = self._secrets(entry)
-            if entry.get("trust") is True or "*" in entry.strings("autoApprove") + entry.strings(
-                "alwaysAllow"
-            ):
+            approved = entry.strings("autoApprove") + entry.strings("alwaysAllow")
+            if entry.get("trust") is True or "*" in approved:
                 worries.append(concerns.UNASKED)
             if entry.address:
                 about = origin(entry.address)
@@ -207,9 +206,8 @@ class Survey:
         for name, entry in self.entries(config, *keys):
             if isinstance(entry.content, dict) or (kind == "plugin" and isinstance(entry.content, bool)):
                 worries = self._secrets(entry)
-                worries += [concerns.OPEN_TO_ALL] * (
-                    "*" in entry.strings("allowFrom") + entry.strings("allow_from")
-                )
+                if "*" in entry.strings("allowFrom") + entry.strings("allow_from"):
+                    worries.append(concerns.OPEN_TO_ALL)
                 self.add(kind, name, config.path, _status(entry.is_on), worries=worries)
 
     def plugins(self, top: Path, *manifests: str, enabled: Table | None = None) -> None:

@@ -66,9 +66,8 @@ def _review_words(text: str, shell: Shell) -> None:
     inquiry = shell.inquiry
     inquiry.may_change = True
     letters = re.findall(r"[^\W\d_]", text)
-    if sum(not (letter.isascii() or "\u4e00" <= letter <= "\u9fff") for letter in letters) * 5 >= len(
-        letters
-    ):
+    foreign = sum(not (letter.isascii() or "\u4e00" <= letter <= "\u9fff") for letter in letters)
+    if foreign * 5 >= len(letters):
         shell.flag(unclear.SYNTAX, text)  # It is empty, or in another language.
     if inquiry.places.names_protected(text):
         shell.flag(secrets.GUARDIAN, text)

@@ -107,11 +107,10 @@ class Scan:
         else:
             ignored = folder.is_ignored or folder.rules.ignores(absolute, is_folder=S_ISDIR(mode))
         entry = Entry(mode, stamp_of(status))
-        if (
-            folder.rules.ignores(absolute, is_folder=S_ISDIR(mode), is_tracked=True)
-            if is_tracked
-            else ignored
-        ):
+        is_left_out = ignored
+        if is_tracked:
+            is_left_out = folder.rules.ignores(absolute, is_folder=S_ISDIR(mode), is_tracked=True)
+        if is_left_out:
             entry.outside = "ignored"
         elif S_ISDIR(mode):
             entry = Entry(mode, digest=old.digest if old else b"")

@@ -11,9 +11,8 @@ from agw_actors.guardian.review.shell.walker import Shell
 @models("docker docker-compose")
 def docker(call: Call, shell: Shell) -> str | None:
     verbs = [word for word in call.operands[:2] if word not in ("compose", "container", "image")]
-    if (
-        verbs[:1] in (["rm"], ["rmi"], ["kill"], ["stop"]) and UNKNOWN in call.operands
-    ):  # As in $(docker ps -aq).
+    # As in `docker rm $(docker ps -aq)`.
+    if verbs[:1] in (["rm"], ["rmi"], ["kill"], ["stop"]) and UNKNOWN in call.operands:
         shell.flag(data.VOLUMES)
     if verbs[:1] not in (["run"], ["exec"], ["create"]):
         return None

@@ -31,9 +31,8 @@ def review_sql(text: str, shell: Shell) -> None:
     for command in re.findall(r"^[ \t]*+(?:\\!|\.shell|\.system)\s(.*)", text, re.M):
         shell.script(command)
     code = re.sub(_NOT_CODE, lambda match: " x " if match[0][0] in "'\"`" else " ", text).lower()
-    code = re.sub(
-        r"^[ \t]*+[\\.].*", r"\g<0>;", code, flags=re.M
-    )  # A client's own commands end with the line.
+    # A client's own commands end with the line.
+    code = re.sub(r"^[ \t]*+[\\.].*", r"\g<0>;", code, flags=re.M)
     for statement in re.split(r";|\ngo\b", code):
         shell.inquiry.may_change |= not re.match(_READS, statement, re.S)
         if re.match(r"\s*+explain\b(?!.*analyze)", statement, re.S):

@@ -94,10 +94,8 @@ def run_interpreter(call: Call, shell: Shell) -> str | None:
         return UNKNOWN
     shell.inquiry.may_change = True
     if call.program == "python" and (modules := call.values("-m")):
-        rest = call.arguments[
-            next(at for at, word in enumerate(call.arguments) if word.endswith(modules[0])) + 1 :
-        ]
-        return shell.run([modules[0], *rest], call.stdin)
+        place = next(at for at, word in enumerate(call.arguments) if word.endswith(modules[0]))
+        return shell.run([modules[0], *call.arguments[place + 1 :]], call.stdin)
     if code := "\n".join(call.values(*_INLINE_OPTIONS[call.program])):
         if call.program == "node" and call.has("-p", "--print"):
             code = f"console.log({code})" if is_known(code[:1]) else code

@@ -67,9 +67,8 @@ def _rule_for_service(call: Call) -> Rule | None:
             return cloud.DESTROY
         if word in words.PUBLISHING or word in words.CHANGING:
             return publishing.DEPLOY if word in words.PUBLISHING else cloud.CHANGE
-    return (
-        cloud.CHANGE if call.program == "aws" and "-" in "".join(operands[:1]) else None
-    )  # It has thousands.
+    # AWS has thousands of verbs, so one that is not known counts as a change.
+    return cloud.CHANGE if call.program == "aws" and "-" in "".join(operands[:1]) else None
 
 
 def _rule_for_other(call: Call) -> Rule | None:

@@ -130,7 +130,6 @@ def openssl(call: Call, shell: Shell) -> str:
     shell.inquiry.may_change = True
     for name in call.values("-out", "-keyout"):
         shell.files.alter(name)
-    shows_only_public = call.subcommand in ("x509", "req", "verify") or call.has(
-        "-pubout", "-pubin", "-check"
-    )
+    is_about_certificate = call.subcommand in ("x509", "req", "verify")
+    shows_only_public = is_about_certificate or call.has("-pubout", "-pubin", "-check")
     return UNKNOWN if shows_only_public else read_operands(call, shell, call.values("-in"))

@@ -168,9 +168,8 @@ class Shell:
             folder = self.files.folder
             outputs.append(self._statement(statement, stdin))
             if kind != "chain" and self.files.folder != folder:  # What follows runs even if a `cd` failed.
-                self.files.is_folder_sure &= self.files.folder in self.files.written or isdir(
-                    self.files.folder
-                )
+                entered = self.files.folder
+                self.files.is_folder_sure &= entered in self.files.written or isdir(entered)
         return "".join(outputs)
 
     def _command(self, command: Command, stdin: str) -> str:
