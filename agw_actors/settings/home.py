@@ -1,7 +1,6 @@
 """The folder that holds all of one gateway's state."""
 
 import json
-import os
 from collections import Counter
 from dataclasses import dataclass
 from functools import partial
@@ -10,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from agw_actors.domain.errors import Invalid
+from agw_actors.settings.disk import whole_or_not_at_all
 from agw_actors.settings.lines import place_in
 
 
@@ -123,12 +123,5 @@ def _object(path: Path, pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def write_json(path: Path, content: dict[str, Any]) -> None:
-    """Private to the user, and whole or not at all."""
-    draft = path.with_suffix(".new")
-    with os.fdopen(
-        os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "w", encoding="utf-8"
-    ) as file:
-        file.write(json.dumps(content, indent=2, ensure_ascii=False) + "\n")
-        file.flush()
-        os.fsync(file.fileno())
-    draft.replace(path)
+    with whole_or_not_at_all(path) as file:
+        file.write(json.dumps(content, indent=2, ensure_ascii=False).encode() + b"\n")

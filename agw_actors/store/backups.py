@@ -1,14 +1,13 @@
 """A backup is a ZIP file of the ledger, its attachments, the settings and, if wanted, the secrets."""
 
 import json
-import os
 import re
 import shutil
 import tempfile
 import time
 import zlib
-from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Callable
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
@@ -17,6 +16,7 @@ from msgspec import Struct
 
 from agw_actors.domain.errors import Conflict, Invalid, Unavailable
 from agw_actors.settings.config import ConfigFile
+from agw_actors.settings.disk import whole_or_not_at_all
 from agw_actors.settings.home import Home, read_json, write_json
 from agw_actors.settings.secrets import SecretsFile
 from agw_actors.store.database import Database
@@ -56,7 +56,7 @@ def write_backup(
     }
     members = {name: path for name, path in members.items() if path.exists()}
     copy = _copier(sum(path.stat().st_size for path in members.values()), progress)
-    with _whole_or_not_at_all(target) as file, ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive:
+    with whole_or_not_at_all(target) as file, ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive:
         archive.writestr("config.json", json.dumps(config, indent=2, ensure_ascii=False))
         if secrets is not None:
             archive.writestr("secrets.json", json.dumps(secrets, indent=2))
@@ -124,7 +124,7 @@ def _unpack(source: Path, new: Home, progress: Progress) -> None:
             raise BadZipFile("it holds no ledger")
         copy = _copier(sum(member.file_size for member in members), progress)
         for member in members:
-            with archive.open(member) as packed, _whole_or_not_at_all(new.path / member.filename) as file:
+            with archive.open(member) as packed, whole_or_not_at_all(new.path / member.filename) as file:
                 copy(packed, file)
 
 
@@ -148,17 +148,3 @@ def _copier(total: int, progress: Progress) -> Callable[[Any, Any], None]:
             progress(done, total)
 
     return copy
-
-
-@contextmanager
-def _whole_or_not_at_all(target: Path) -> Iterator[Any]:
-    descriptor, draft = tempfile.mkstemp(prefix=f".{target.name}.", dir=target.parent)
-    try:
-        with os.fdopen(descriptor, "wb") as file:
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        Path(draft).replace(target)
-    finally:
-        with suppress(FileNotFoundError):
-            Path(draft).unlink()

@@ -2,7 +2,6 @@
 
 import hashlib
 import mimetypes
-import os
 import re
 import time
 from contextlib import suppress
@@ -12,6 +11,7 @@ from agw_actors.domain.attachments import LARGEST_FILE, safe_name
 from agw_actors.domain.errors import Invalid, NotFound, TooLarge, Unavailable
 from agw_actors.domain.messages import Attachment
 from agw_actors.domain.stream import File
+from agw_actors.settings.disk import whole_or_not_at_all
 from agw_actors.store.database import Database
 
 _UNKNOWN = "application/octet-stream"
@@ -31,11 +31,8 @@ def put_file(database: Database, file: File) -> Attachment:
     path = _path_of(database, file_id)
     try:
         path.parent.mkdir(mode=0o700, exist_ok=True)
-        with path.with_suffix(".new").open("wb") as draft:
+        with whole_or_not_at_all(path) as draft:
             draft.write(file.data)
-            draft.flush()
-            os.fsync(draft.fileno())
-        path.with_suffix(".new").replace(path)
     except OSError as error:
         raise Unavailable(f"{name} cannot be stored: {error.strerror}.") from None
     return Attachment(file_id, name, _media_type(name, file.media_type), len(file.data))

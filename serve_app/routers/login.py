@@ -28,6 +28,7 @@ class Token(Schema):
 
 
 class Me(Schema):
+    id: str
     name: str
     is_admin: bool
 
@@ -53,7 +54,8 @@ async def log_in(login: Login, request: Request, response: Response, web: TheWeb
 @router.get("/me")
 @for_members
 async def get_me(visitor: TheVisitor) -> Me:
-    return Me(name=visitor.asker.person.name, is_admin=visitor.is_admin)
+    person = visitor.asker.person
+    return Me(id=person.id, name=person.name, is_admin=visitor.is_admin)
 
 
 @router.post("/logout")

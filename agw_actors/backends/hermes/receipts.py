@@ -7,6 +7,7 @@ import msgspec
 from msgspec import Struct
 
 from agw_actors.domain.stream import Ask
+from agw_actors.settings.disk import whole_or_not_at_all
 
 
 class Receipt(Struct):
@@ -32,10 +33,8 @@ class Receipts:
 
     def keep(self, receipt: Receipt) -> None:
         self._folder.mkdir(parents=True, exist_ok=True)
-        path = self._path(receipt.session_id)
-        draft = path.with_suffix(".new")
-        draft.write_bytes(msgspec.json.encode(receipt))
-        draft.replace(path)
+        with whole_or_not_at_all(self._path(receipt.session_id)) as file:
+            file.write(msgspec.json.encode(receipt))
 
     def discard(self, session_id: str) -> None:
         self._path(session_id).unlink(missing_ok=True)

@@ -19,7 +19,9 @@ interface Login {
 
 /** Scripts cannot read the cookie, so the page remembers whether it has one. */
 export const useLogin = create(
-  persist<Login>(() => ({ state: "out", me: { name: "admin", is_admin: true } }), { name: "agw.login" }),
+  persist<Login>(() => ({ state: "out", me: { id: "admin", name: "admin", is_admin: true } }), {
+    name: "agw.login",
+  }),
 );
 
 /** Anybody else is a member, who has the chat and its boards. */

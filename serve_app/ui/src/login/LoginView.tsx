@@ -44,9 +44,9 @@ export function JoinView({ code }: { code: string }) {
 
 /** One person's drafts and rooms must not pass to the next. */
 async function logInAnew(given: Parameters<typeof logIn>[0]) {
-  const { name } = useLogin.getState().me;
+  const { id } = useLogin.getState().me;
   await logIn(given);
-  if (useLogin.getState().me.name !== name) forgetEverything();
+  if (useLogin.getState().me.id !== id) forgetEverything();
 }
 
 interface Props {
