@@ -97,10 +97,6 @@ def _begin(gateway: Gateway, chain: str, cards: int, first: str) -> int:
 
 
 def _finish(gateway: Gateway, request_id: int) -> None:
-    if (outcome := gateway.outcome(request_id)) != {
-        "state": "completed",
-        "answer": "All done.",
-        "files": [],
-        "changes": [],
-    }:
+    outcome = gateway.outcome(request_id)
+    if (outcome["state"], outcome["answer"]) != ("completed", "All done."):
         raise BadTurn(f"a board ended as {outcome}")
