@@ -30,9 +30,9 @@ def site(tmp_path_factory):
             agent = {"name": "lead", "type": "openai", "endpoint": model.url, "is_master": True}
             office.run(team.add_agent, agent)
             serving = office.wait(_open(office, home, client.port))
+            eventually(client.is_healthy)  # By then the ledger has made the keys.
             client.token = SecretsFile(home).gateway_keys()["command_token"]
             client.http.headers["Authorization"] = f"Bearer {client.token}"
-            eventually(client.is_healthy)
             client.api("PUT", "/api/config", name="AGW")  # That reads the environment.
             client.wait_for("agents", "lead", "online")
             client.model = model
