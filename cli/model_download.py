@@ -1,7 +1,6 @@
 """Installing a speech model: whole and as published, or not at all."""
 
 import hashlib
-import os
 import shutil
 from pathlib import Path
 from zipfile import ZipFile
@@ -12,6 +11,7 @@ from rich.console import Console
 from rich.progress import BarColumn, DownloadColumn, Progress, TimeRemainingColumn, TransferSpeedColumn
 
 from agw_actors.domain.errors import Conflict, Invalid, Unavailable
+from agw_actors.settings.disk import sync
 from agw_actors.settings.speech_models import SpeechModel
 
 _SILENCE_SECONDS = 30
@@ -66,6 +66,5 @@ def _unpack(archive: Path, folder: Path) -> None:
     """`ZipFile` keeps every name inside the folder, and makes no links."""
     with ZipFile(archive) as zipped:
         for member in zipped.infolist():
-            descriptor = os.open(zipped.extract(member, folder), os.O_RDONLY)
-            os.fsync(descriptor)  # Or a power cut could leave the renamed folder with empty files.
-            os.close(descriptor)
+            # Or a power cut could leave the renamed folder with empty files.
+            sync(zipped.extract(member, folder))

@@ -20,8 +20,13 @@ def whole_or_not_at_all(target: Path) -> Iterator[BinaryIO]:
         Path(draft).replace(target)
     finally:
         Path(draft).unlink(missing_ok=True)
-    folder = os.open(target.parent, os.O_RDONLY)
+    sync(target.parent)  # Or the ledger could come to name a file whose renaming was lost.
+
+
+def sync(path: Path | str) -> None:
+    """A file's content, or the names in a folder."""
+    descriptor = os.open(path, os.O_RDONLY)
     try:
-        os.fsync(folder)  # Or the ledger could come to name a file whose renaming was lost.
+        os.fsync(descriptor)
     finally:
-        os.close(folder)
+        os.close(descriptor)
