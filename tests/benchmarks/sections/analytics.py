@@ -24,6 +24,7 @@ from tests.benchmarks.figures import Figure
 from tests.benchmarks.long_history import room_id, write_history
 from tests.benchmarks.stage import Stage
 from tests.benchmarks.systems import agw
+from tests.benchmarks.timing import milliseconds
 
 _SIZES = (100_000, 1_000_000)
 _FORMATS = ("parquet", "csv", "jsonl")
@@ -80,7 +81,7 @@ def _view(system: agw.Agw, direct: Database, name: str) -> Figure:
             direct.connection.execute(*statement).fetchall()
 
     ways = {"Direct": in_duckdb, "AGW": partial(_get, system, route)}
-    _, *rounds = [{way: _milliseconds(run) for way, run in ways.items()} for _ in range(1 + _ROUNDS)]
+    _, *rounds = [{way: milliseconds(run) for way, run in ways.items()} for _ in range(1 + _ROUNDS)]
     values = {way: median(timings[way] for timings in rounds) for way in ways}
     target = targets.analytics_view(name, values["Direct"])
     return Figure(target.label, values, target.required)
@@ -102,7 +103,7 @@ def _exports(system: agw.Agw, size: int) -> list[Figure]:
         time.sleep(0.05)
 
     with _meanwhile(weigh):
-        seconds = {form: _milliseconds(partial(_export, system, form, size)) / 1e3 for form in _FORMATS}
+        seconds = {form: milliseconds(partial(_export, system, form, size)) / 1e3 for form in _FORMATS}
     return [
         *(Figure(f"Export and download as {form} (s)", {"AGW": seconds[form]}) for form in _FORMATS),
         targets.EXPORT_MEMORY.measured((max(sizes) - sizes[0]) / 1e6),
@@ -163,9 +164,3 @@ def _meanwhile(work: Callable[[], None]) -> Iterator[None]:
 
 def _get(system: agw.Agw, route: str) -> None:
     system.gateway.http.get(route).raise_for_status()
-
-
-def _milliseconds(work: Callable[[], None]) -> float:
-    began = time.perf_counter()
-    work()
-    return (time.perf_counter() - began) * 1e3

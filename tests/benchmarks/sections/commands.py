@@ -2,7 +2,6 @@
 
 import subprocess
 import sys
-import time
 from statistics import median
 
 from tests.benchmarks import targets
@@ -10,6 +9,7 @@ from tests.benchmarks.client import AGENTS
 from tests.benchmarks.figures import Figure
 from tests.benchmarks.stage import Stage
 from tests.benchmarks.systems import agw
+from tests.benchmarks.timing import milliseconds
 from tests.gateway import AGW
 
 _ROUNDS = 11
@@ -27,7 +27,7 @@ def measure(stage: Stage) -> list[Figure]:
             "agw agent list": [AGW, "agent", "list", *home],
         }
         rounds = [
-            {name: _milliseconds(command) for name, command in commands.items()} for _ in range(_ROUNDS)
+            {name: milliseconds(_run, command) for name, command in commands.items()} for _ in range(_ROUNDS)
         ]
     bare, *others = (median(each[name] for each in rounds) for name in commands)
     return [
@@ -36,7 +36,5 @@ def measure(stage: Stage) -> list[Figure]:
     ]
 
 
-def _milliseconds(command: list) -> float:
-    began = time.perf_counter()
+def _run(command: list) -> None:
     subprocess.run(command, check=True, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL)
-    return (time.perf_counter() - began) * 1_000

@@ -13,6 +13,7 @@ from tests.benchmarks.client import AGENTS, BadTurn, next_frame, talk
 from tests.benchmarks.figures import Figure
 from tests.benchmarks.stage import Stage
 from tests.benchmarks.systems import agw
+from tests.benchmarks.timing import milliseconds
 from tests.simulators.model import Reply, ScriptedModel
 
 _CONFIGURED, _ENABLED, _SOCKETS = 200, 20, 500
@@ -33,7 +34,7 @@ def measure(stage: Stage) -> list[Figure]:
         for name in ("streamer", *(agent["name"] for agent in team if agent["enabled"])):
             gateway.wait_for("agents", name, "online")
         online = time.monotonic() - began
-        status = median(_milliseconds(gateway.api, "GET", "/api/status") for _ in range(9))
+        status = median(milliseconds(gateway.api, "GET", "/api/status") for _ in range(9))
         in_team = _first_token(system)
         stage.say(f"  {_SOCKETS} sockets")
         spread, overrun, beside = uvloop.run(_watch(system))
@@ -50,12 +51,6 @@ def measure(stage: Stage) -> list[Figure]:
 def _first_token(system: agw.Agw) -> float:
     talk(system, turns=20)
     return median(timing for _ in range(10) for timing in talk(system).first_tokens)
-
-
-def _milliseconds(call, *arguments) -> float:
-    began = time.perf_counter()
-    call(*arguments)
-    return (time.perf_counter() - began) * 1_000
 
 
 async def _watch(system: agw.Agw) -> tuple[float, float, float]:
