@@ -61,7 +61,8 @@ class Socket:
             [close, *_] = closing.exceptions
             if isinstance(close, _Close):
                 with suppress(RuntimeError, TimeoutError, WebSocketDisconnect):
-                    await asyncio.wait_for(self._websocket.close(close.code, close.reason), 1)
+                    async with asyncio.timeout(1):
+                        await self._websocket.close(close.code, close.reason)
         except* WebSocketDisconnect:
             pass
         finally:
@@ -184,7 +185,8 @@ class Socket:
     async def _keep_watch(self) -> None:
         while True:
             with suppress(TimeoutError):
-                await asyncio.wait_for(self._cut_off.wait(), _LOGIN_CHECK_SECONDS)
+                async with asyncio.timeout(_LOGIN_CHECK_SECONDS):
+                    await self._cut_off.wait()
                 raise _Close(_START_OVER, "The client reads too slowly. Subscribe again, with `after`.")
             self._check_login()
 

@@ -57,7 +57,8 @@ class Keeper(Generic[C]):
 
     async def probe(self) -> C:
         try:
-            return await asyncio.wait_for(self.connection(), _PROBE_SECONDS)
+            async with asyncio.timeout(_PROBE_SECONDS):
+                return await self.connection()
         except TimeoutError:
             raise Unreachable("the agent's program is still starting") from None
 
@@ -75,7 +76,8 @@ class Keeper(Generic[C]):
         except BackendError as error:
             return error
         try:
-            self._connection = await asyncio.wait_for(self._connect(program), _START_SECONDS)
+            async with asyncio.timeout(_START_SECONDS):
+                self._connection = await self._connect(program)
         except (BackendError, TimeoutError) as error:
             # Two OpenCodes that start at once race to set up their database, and the loser exits.
             if not (second_try or isinstance(error, TimeoutError)):

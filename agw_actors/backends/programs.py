@@ -95,7 +95,8 @@ class Program:
         """Its children are noted as they come, since nothing leads to them once it has died."""
         while self.running:
             with suppress(TimeoutError):
-                await asyncio.wait_for(self._over.wait(), _RECORD_SECONDS)
+                async with asyncio.timeout(_RECORD_SECONDS):
+                    await self._over.wait()
             await asyncio.to_thread(self._note_children)
         with suppress(ProcessLookupError):
             self.process.terminate()

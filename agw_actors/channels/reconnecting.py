@@ -22,24 +22,25 @@ async def keep_connecting(connect: Callable[[Inbox], Awaitable[NoReturn]], inbox
     inbox.report(Status("connecting"))
     pause = _FIRST_PAUSE
     while True:
-        began, asked_pause = time.monotonic(), 0.0
-        try:
-            await connect(inbox)
-        except ConnectionError as error:
-            inbox.report(Status("connecting", str(error)))
-        except TryAgain as error:
-            inbox.report(Status("failed" if isinstance(error, StayAway) else "connecting", str(error)))
-            asked_pause = error.after or 0
-        except SendError as error:
-            inbox.report(Status("failed", str(error)))
-        except Exception as error:
-            log.exception("The connection broke")
-            inbox.report(Status("failed", f"{type(error).__name__}: {error}"))
+        began = time.monotonic()
+        # With a plain `await`, an error in closing the connection would take the place of a cancellation.
+        [error] = await asyncio.gather(connect(inbox), return_exceptions=True)
+        inbox.report(_status_after(error))
         # A connection that is dropped as soon as it opens counts as a failure.
         if time.monotonic() - began > _LONGEST_PAUSE:
             pause = _FIRST_PAUSE
-        await asyncio.sleep(max(pause, asked_pause))
+        asked_pause = error.after if isinstance(error, TryAgain) else None
+        await asyncio.sleep(max(pause, asked_pause or 0))
         pause = min(2 * pause, _LONGEST_PAUSE)
+
+
+def _status_after(error: BaseException) -> Status:
+    if isinstance(error, ConnectionError | TryAgain) and not isinstance(error, StayAway):
+        return Status("connecting", str(error))
+    if isinstance(error, SendError):
+        return Status("failed", str(error))
+    log.error("The connection broke", exc_info=error)
+    return Status("failed", f"{type(error).__name__}: {error}")
 
 
 @contextmanager

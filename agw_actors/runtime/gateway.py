@@ -92,7 +92,8 @@ class Gateway:
                 await self._ledger.close()
         if self._is_guest:
             with suppress(Exception):
-                await asyncio.wait_for(asyncio.to_thread(self._leave_serve), _SERVE_STOP_SECONDS)
+                async with asyncio.timeout(_SERVE_STOP_SECONDS):
+                    await asyncio.to_thread(self._leave_serve)
 
     def _leave_serve(self) -> None:
         """As it was found: a Serve that AGW has started would give the next user's applications no proxy."""

@@ -37,7 +37,8 @@ async def _request(method: str, arguments: tuple[object, ...], *, stream: bool) 
     from ray.exceptions import RayError, RayTaskError
 
     try:
-        handle = await asyncio.wait_for(handle_of(VOICE), _PATIENCE_SECONDS)
+        async with asyncio.timeout(_PATIENCE_SECONDS):
+            handle = await handle_of(VOICE)
         response = handle.options(method_name=method, stream=stream).remote(*arguments)
         try:
             async with asyncio.timeout(None if stream else _PATIENCE_SECONDS):

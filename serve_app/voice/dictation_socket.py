@@ -52,7 +52,8 @@ class DictationSocket:
         finally:
             if self._dictation_id:
                 with suppress(Refused, TimeoutError):
-                    await asyncio.wait_for(call_voice("end", self._dictation_id), _END_SECONDS)
+                    async with asyncio.timeout(_END_SECONDS):
+                        await call_voice("end", self._dictation_id)
 
     async def _keep_receiving(self) -> None:
         frame = await self._receive()

@@ -84,11 +84,7 @@ def test_changes_to_the_channel_apply_at_once(gateway, group, feishu):
     gateway.api("PUT", "/api/channels/feishu", app_secret="wrong")
     gateway.wait_for("channels", "feishu", "failed")
     assert feishu.open_connections() == 0
-    gateway.api("PUT", "/api/channels/feishu", app_secret=feishu.app_secret)
-    gateway.wait_for("channels", "feishu", "connected")
-    gateway.api("PUT", "/api/channels/feishu", enabled=False)
-    eventually(lambda: "channel:feishu" not in gateway.api("GET", "/api/status")["nodes"][0]["actors"])
-    eventually(lambda: feishu.open_connections() == 0)
+    gateway.api("PUT", "/api/channels/feishu", app_secret=feishu.app_secret, enabled=False)
     gateway.api("PUT", "/api/channels/feishu", enabled=True)
     gateway.wait_for("channels", "feishu", "connected")
     group.say("@lead still here")

@@ -60,7 +60,8 @@ class Isolation:
     async def _check_out(self, repository: Repository, branch: str) -> Path:
         making = asyncio.create_task(asyncio.to_thread(repository.worktree, self._assignment.room_id, branch))
         try:
-            return await asyncio.wait_for(asyncio.shield(making), _QUIET_SECONDS)
+            async with asyncio.timeout(_QUIET_SECONDS):
+                return await asyncio.shield(making)
         except TimeoutError:
             self._show(Tool("worktree", "git worktree", "running", branch))
             worktree = await making

@@ -146,9 +146,8 @@ class Link:
                 return replace(status, detail=self.cause(error))
         if status.state == "online" and isinstance(self.backend, Doubts):
             with suppress(BackendError, TimeoutError):
-                return replace(
-                    status, detail=self.cause(await asyncio.wait_for(self.backend.doubt(), _PROBE_SECONDS))
-                )
+                async with asyncio.timeout(_PROBE_SECONDS):
+                    return replace(status, detail=self.cause(await self.backend.doubt()))
         return status
 
     async def abort(self, attempt: Attempt) -> None:
@@ -164,7 +163,8 @@ class Link:
     async def late_usage(self, attempt: Attempt, end: End) -> Usage | None:
         if isinstance(self.backend, MetersLate) and end.outcome == "completed" and end.usage == Usage():
             with suppress(BackendError, TimeoutError):
-                return await asyncio.wait_for(self.backend.usage_of(attempt), _PROBE_SECONDS)
+                async with asyncio.timeout(_PROBE_SECONDS):
+                    return await self.backend.usage_of(attempt)
         return None
 
     def cause(self, error: Exception | str) -> str:

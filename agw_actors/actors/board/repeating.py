@@ -19,4 +19,5 @@ async def repeat(chore: Callable[[], Awaitable[float]], sooner: asyncio.Event | 
             log.exception("%s failed, and will be tried again", chore.__qualname__)
             seconds = _AFTER_ERROR_SECONDS
         with suppress(TimeoutError):
-            await asyncio.wait_for(sooner.wait(), seconds)
+            async with asyncio.timeout(seconds):
+                await sooner.wait()

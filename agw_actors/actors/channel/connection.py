@@ -109,7 +109,8 @@ class Connection:
         reported_vitals = Vitals()
         while True:
             with suppress(TimeoutError):
-                await asyncio.wait_for(self._link_changed.wait(), VITALS_SECONDS)
+                async with asyncio.timeout(VITALS_SECONDS):
+                    await self._link_changed.wait()
             self._link_changed.clear()
             if (vitals := line.channel.vitals()) != reported_vitals:
                 await line.ledger.insist(report_vitals, line.lease, self._spell, reported_vitals := vitals)

@@ -94,7 +94,8 @@ class Fetcher:
 
     async def _name(self, wanted: bool, look_up: Callable[[], Awaitable[str]]) -> str:
         try:
-            return await asyncio.wait_for(look_up(), _NAME_SECONDS) if wanted else ""
+            async with asyncio.timeout(_NAME_SECONDS):
+                return await look_up() if wanted else ""
         except Exception as error:
             self._line.warn("A name was not fetched", error)
             return ""

@@ -133,7 +133,8 @@ async def _dial(url: str) -> tuple[ClientConnection, wire.Challenge]:
             compression=None,
         )
         try:
-            greeting = await asyncio.wait_for(socket.recv(decode=False), CONNECT_SECONDS)
+            async with asyncio.timeout(CONNECT_SECONDS):
+                greeting = await socket.recv(decode=False)
             return socket, decode(bytes(decode(greeting, wire.Frame).payload), wire.Challenge)
         except BaseException:
             await socket.close()

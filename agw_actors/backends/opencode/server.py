@@ -57,7 +57,8 @@ class Managed(Keeper[Api]):
         try:
             while program.running:
                 with suppress(Unreachable, ConnectionLost, TimeoutError):
-                    await asyncio.wait_for(api.check_health(), _HEALTH_SECONDS)
+                    async with asyncio.timeout(_HEALTH_SECONDS):
+                        await api.check_health()
                     return api
                 await asyncio.sleep(_LOOK_SECONDS)
             raise BackendError("it exited")

@@ -64,6 +64,7 @@ class Listener:
 
     async def _hears_only_mentions(self) -> bool:
         with suppress(SendError, TimeoutError):
-            granted, _ = await asyncio.wait_for(self._api.scopes(), _SCOPES_TIMEOUT)
+            async with asyncio.timeout(_SCOPES_TIMEOUT):
+                granted, _ = await self._api.scopes()
             return needs.GROUP_MESSAGES not in granted
         return False

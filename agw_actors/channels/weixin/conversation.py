@@ -74,5 +74,6 @@ class Conversation:
         """Trying again soon is reported to prolong the throttle."""
         self.is_throttled = True
         with suppress(TimeoutError):
-            await asyncio.wait_for(self._has_written.wait(), THROTTLED_SECONDS)
+            async with asyncio.timeout(THROTTLED_SECONDS):
+                await self._has_written.wait()
         self.is_throttled = False

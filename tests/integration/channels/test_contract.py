@@ -1,14 +1,22 @@
 """What a team can count on from every channel, each against its platform's simulator."""
 
+import asyncio
 import re
 from typing import Any, NamedTuple
 
 import pytest
 
 from agw_actors.actors.channel import connection, drafting
+from agw_actors.actors.channel.line import Line
+from agw_actors.actors.channel.voice_notes import VoiceNotes
+from agw_actors.channels.registry import channel_type
+from agw_actors.domain.events import TeamChanged
 from agw_actors.domain.reviews import Review
 from agw_actors.domain.stream import Ask
+from agw_actors.domain.team import validated
 from agw_actors.usecases import views
+from agw_actors.usecases.channel_reports import resume_channel
+from agw_actors.usecases.leases import take_lease
 from agw_actors.usecases.questions import decision_on, raise_question
 from tests.gateway import PIXEL, eventually
 from tests.office import Office
@@ -190,6 +198,29 @@ def test_it_reconnects_and_sends_what_it_owes(group, model):
     eventually(group.simulator.open_connections)
     group.say("[[say Again.]]")
     assert group.answers()[-1].text == "Again."
+
+
+def test_a_connection_can_be_closed_at_any_moment_of_opening(group):
+    office = group.office
+    office.crash_channel("chat")
+    lease = office.run(take_lease, "channel:chat")
+    work = office.run(resume_channel, lease)
+    adapter = channel_type(work.settings["type"])
+    settings = validated(adapter.settings_type, work.settings)
+
+    async def quiet_for(steps):
+        for _ in range(steps):
+            await asyncio.sleep(0)
+            yield TeamChanged()
+
+    async def closes_after(steps):
+        line = Line(settings, adapter(settings), office.client, lease)
+        opening = connection.Connection(line, VoiceNotes(office.client, None), print)
+        done, _ = await asyncio.wait([asyncio.create_task(opening.serve(work, quiet_for(steps)))], timeout=10)
+        return bool(done)
+
+    assert all(office.wait(closes_after(steps)) for steps in range(50))
+    eventually(lambda: not group.simulator.open_connections())
 
 
 def ask_for_approval(group, model):

@@ -186,7 +186,8 @@ class Link:
             headers = {"message_id": frame_id, "trace_id": frame_id, "sum": event.parts, "seq": seq}
             await _send(connection, DATA, payload[cuts[seq] : cuts[seq + 1]], type="event", **headers)
         try:
-            return await asyncio.wait_for(answered, self._tenant.rules.ack_deadline) == 200
+            async with asyncio.timeout(self._tenant.rules.ack_deadline):
+                return await answered == 200
         except TimeoutError:
             return False
 
