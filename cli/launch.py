@@ -6,6 +6,7 @@ import sys
 import time
 import traceback
 from functools import partial
+from pathlib import Path
 from typing import Any, NamedTuple, NoReturn
 
 from agw_actors.backends.demo import TEAM
@@ -63,12 +64,11 @@ class Launch:
             on_stop_signals(lambda: leave(self._offspring, Exit.DONE))
             try:
                 say("Starting Ray...")
-                dashboard_url = start_ray(
-                    self._home, self._offspring.begin(), self._seat, dashboard=config.dashboard
-                )
+                scratch = self._offspring.begin()
+                dashboard_url = start_ray(self._home, scratch, self._seat, dashboard=config.dashboard)
                 on_stop_signals(lambda: leave(self._offspring, Exit.DONE))  # Ray has put its own handlers in.
                 self._offspring.record()
-                asyncio.new_event_loop().run_until_complete(self._serve(config, dashboard_url))
+                asyncio.new_event_loop().run_until_complete(self._serve(config, scratch, dashboard_url))
             except Refused as refusal:
                 print(f"Error: {refusal}", file=sys.stderr)
             except Exception:
@@ -95,12 +95,12 @@ class Launch:
             return seat_as_guest(self._home, wanted.cluster, wanted.address, wanted.first_port)
         return seat_as_head(self._home, wanted.address, config.api.host, wanted.first_port)
 
-    async def _serve(self, config: Config, dashboard_url: str | None) -> NoReturn:
+    async def _serve(self, config: Config, scratch: Path, dashboard_url: str | None) -> NoReturn:
         # These import Ray, which had to wait for its settings.
         from agw_actors.runtime.gateway import Gateway
 
         say("Opening the ledger...")
-        gateway = Gateway(self._config_file, config)
+        gateway = Gateway(self._config_file, config, scratch)
         from serve_app.deployment import web_application
         from serve_app.voice.deployment import voice_application
 

@@ -3,6 +3,7 @@
 Arguments and results travel as plain pickles: Ray passes bytes on without serialising them again.
 """
 
+import asyncio
 import os
 import pickle
 from typing import Any
@@ -10,12 +11,17 @@ from typing import Any
 import ray
 from ray.exceptions import RayError
 
+from agw_actors.actors.shortcut import Shortcut
 from agw_actors.settings.machine import GATEWAY_VARIABLE
 
 
 def gateway_name() -> str:
     """It is the actors' namespace. A replica's own is that of whoever started Serve."""
     return os.environ.get(GATEWAY_VARIABLE) or str(ray.get_runtime_context().namespace)
+
+
+def this_node_id() -> str:
+    return str(ray.get_runtime_context().get_node_id())
 
 
 class Remote:
@@ -31,12 +37,34 @@ class Remote:
         """Raises what the method raised, or `ConnectionError` if it is not known whether it ran."""
         request = pickle.dumps((method, arguments), pickle.HIGHEST_PROTOCOL)
         try:
-            result = pickle.loads(await self._actor.call.remote(request))
-        except RayError as error:
+            result = pickle.loads(await self._send(request))
+        except (RayError, OSError) as error:
             raise ConnectionError(str(error)) from None
         if isinstance(result, Exception):
             raise result
         return result
+
+    async def _send(self, request: bytes) -> bytes:
+        reply: bytes = await self._actor.call.remote(request)
+        return reply
+
+
+class RemoteWithShortcut(Remote):
+    """The actor also has `shortcut_from`, which names a socket if the caller is on its node."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self._may_be_near = True
+        self._shortcut: Shortcut | None = None
+        self._asking = asyncio.Lock()
+
+    async def _send(self, request: bytes) -> bytes:
+        async with self._asking:
+            if self._may_be_near and not (self._shortcut and self._shortcut.is_open):
+                path = await self._actor.shortcut_from.remote(this_node_id())
+                self._may_be_near = path is not None
+                self._shortcut = await Shortcut.to(path) if path else None
+        return await (self._shortcut.send(request) if self._shortcut else super()._send(request))
 
 
 async def answer(service: object, request: bytes) -> bytes:

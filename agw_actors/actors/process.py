@@ -69,6 +69,6 @@ class Process:
 
 def metrics_url() -> str:
     """Of this node's exporter for Prometheus."""
-    here = ray.get_runtime_context().get_node_id()
+    here = calls.this_node_id()
     [node] = [node for node in ray.nodes() if node["NodeID"] == here]  # type: ignore[no-untyped-call]
     return f"http://{node['NodeManagerAddress']}:{node['MetricsExportPort']}/metrics"

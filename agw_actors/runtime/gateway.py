@@ -5,6 +5,7 @@ import logging
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 import ray
@@ -31,14 +32,16 @@ _SERVE_STOP_SECONDS = 1
 
 
 class Gateway:
-    def __init__(self, config_file: ConfigFile, config: Config) -> None:
+    def __init__(self, config_file: ConfigFile, config: Config, scratch: Path) -> None:
         self._home = config_file.home
         self._head = known_nodes()[0]
         self._is_guest = gateway_name() != OWN_RAY  # In a Ray cluster that is there before and after it.
         self._found_serve = self._is_guest and _serve_is_running()
         self._serve_is_ours = self._home.run / "started-serve"  # A file, so that it outlives a crash.
         # Ray ends an actor when its handle is dropped.
-        self._ledger_actor = start_actor(LedgerActor, LEDGER, self._head, config_file, config, time.time())
+        self._ledger_actor = start_actor(
+            LedgerActor, LEDGER, self._head, config_file, config, time.time(), scratch
+        )
         self._board_actor = start_actor(BoardActor, BOARD, self._head, self._home)
         self._ledger = RemoteLedger()
         self._web: Any = None

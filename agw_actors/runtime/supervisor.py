@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from ray.exceptions import ActorAlreadyExistsError, ActorDiedError, RayError
 
 from agw_actors.actors.agent.actor import AgentActor
-from agw_actors.actors.calls import gateway_name
+from agw_actors.actors.calls import gateway_name, this_node_id
 from agw_actors.actors.channel.actor import ChannelActor
 from agw_actors.actors.ledger.client import LedgerClient
 from agw_actors.domain.events import SUPERVISOR, agent_topic
@@ -40,7 +40,7 @@ def selector_of(node: Node) -> dict[str, str]:
 
 def known_nodes() -> list[Node]:
     """Of each name the one that is connected, or else the last that was. The head comes first."""
-    gateway, here = gateway_name(), ray.get_runtime_context().get_node_id()
+    gateway, here = gateway_name(), this_node_id()
     nodes: dict[str, Node] = {}
     for info in sorted(ray.nodes(), key=lambda info: (info["Alive"], info["NodeID"])):  # type: ignore[no-untyped-call]
         node = node_of(

@@ -35,7 +35,6 @@ from agw_actors.usecases.restores import report_restored
 
 log = logging.getLogger(__name__)
 
-_HEAD_START_SECONDS = 0.005  # For a prompt to reach its backend.
 _OFFLINE_PROBE_SECONDS = 2
 _LEAST_PROBE_SECONDS = 0.25
 _REMEMBERED_ATTEMPTS = 1_024
@@ -87,7 +86,7 @@ class AgentService:
         term = Term()
         try:
             async with asyncio.timeout(None) as lease:
-                async for events in self._ledger.follow(self._topic, head_start=_HEAD_START_SECONDS):
+                async for events in self._ledger.follow(self._topic):
                     if self._machine.node:
                         lease.reschedule(term.renew())
                     for event in events:

@@ -1,6 +1,8 @@
 from contextlib import suppress
+from pathlib import Path
 
-from agw_actors.actors.calls import answer
+from agw_actors.actors import shortcut
+from agw_actors.actors.calls import answer, this_node_id
 from agw_actors.actors.ledger.service import Ledger
 from agw_actors.actors.process import Process
 from agw_actors.domain.errors import Refused
@@ -10,15 +12,20 @@ from agw_actors.settings.config import Config, ConfigFile
 class LedgerActor:
     """Gives the ledger a process. `RemoteLedger` is the other end."""
 
-    def __init__(self, config_file: ConfigFile, config: Config, started_at: float) -> None:
+    def __init__(self, config_file: ConfigFile, config: Config, started_at: float, scratch: Path) -> None:
         # Nothing here may raise, or Ray would never restart the actor. The database opens on first use.
-        Process("ledger", config_file.home)
+        self._process = Process("ledger", config_file.home)
         with suppress(Refused, OSError):
             config = config_file.load()  # After a restart, it may be newer than the one handed in.
         self._ledger = Ledger(config_file, config, started_at)
+        self._socket = scratch / "ledger.sock"
+        self._process.run(shortcut.serve(self._socket, self.call))
 
     def __repr__(self) -> str:
         return "ledger"
 
     async def call(self, request: bytes) -> bytes:
         return await answer(self._ledger, request)
+
+    async def shortcut_from(self, node_id: str) -> Path | None:
+        return self._socket if node_id == this_node_id() else None

@@ -39,7 +39,7 @@ class Call(Struct, frozen=True):
 
 
 class LedgerPort(Protocol):
-    """The ledger, in this process or behind Ray. Any call may raise `ConnectionError`, having run or not."""
+    """The ledger, in this process or another. Any call may raise `ConnectionError`, having run or not."""
 
     async def commit(self, calls: list[Call]) -> list[Any]: ...
     async def read(self, call: Call, lane: Lane) -> Any: ...
@@ -104,17 +104,13 @@ class LedgerClient:
         """They are published before the events of any later use case, and cost no call of their own."""
         self._calls.submit(Call(_relay, (previews,), {}))
 
-    async def follow(self, topic: str, *, head_start: float = 0) -> AsyncGenerator[list[Event], None]:
-        """Starts with `Missed`. While the ledger answers, a list comes every few seconds, if only empty.
-
-        The work that events cause has `head_start` seconds before the next poll competes with it.
-        """
+    async def follow(self, topic: str) -> AsyncGenerator[list[Event], None]:
+        """Starts with `Missed`. While the ledger answers, a list comes every few seconds, if only empty."""
         while True:
             follower = uuid.uuid4().hex  # A poll that failed may have lost events, so it starts over.
             with suppress(ConnectionError):
                 while True:
                     yield await self._port.poll(topic, follower)
-                    await asyncio.sleep(head_start)
             await asyncio.sleep(_RETRY_SECONDS)
 
     async def seconds_unpolled(self, topic: str) -> float:

@@ -1,8 +1,8 @@
-"""The ledger as seen through Ray."""
+"""The ledger as seen from another process."""
 
 from typing import Any
 
-from agw_actors.actors.calls import Remote
+from agw_actors.actors.calls import RemoteWithShortcut
 from agw_actors.actors.ledger.client import Call, Lane
 from agw_actors.domain.events import Addressed, Event
 
@@ -11,7 +11,7 @@ LEDGER = "ledger"
 
 class RemoteLedger:
     def __init__(self) -> None:
-        self._call = Remote(LEDGER).call
+        self._call = RemoteWithShortcut(LEDGER).call
 
     async def commit(self, calls: list[Call]) -> list[Any]:
         results: list[Any] = await self._call("commit", calls)

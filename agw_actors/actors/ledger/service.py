@@ -12,7 +12,7 @@ from agw_actors.actors.ledger.client import Call, Lane
 from agw_actors.actors.ledger.readers import Readers
 from agw_actors.backends.registry import traits_of
 from agw_actors.domain.errors import Unavailable
-from agw_actors.domain.events import WEB, Addressed, Event
+from agw_actors.domain.events import Addressed, Event
 from agw_actors.settings.config import Config, ConfigFile
 from agw_actors.settings.secrets import SecretsFile
 from agw_actors.store.database import Database
@@ -66,8 +66,7 @@ class Ledger:
 
     async def _commit_group(self, calls: list[Call]) -> list[Any]:
         results, events = await self._as_writer(lambda: self._open_writer().commit(calls))
-        # Those who have work to do are woken before those who only watch.
-        self._feed.publish(sorted(events, key=lambda addressed: addressed[0] == WEB))
+        self._feed.publish(events)
         return results
 
     def _new_reader(self) -> Database:
