@@ -242,10 +242,11 @@ class ScriptedModel:
         if reply.cut:
             request.transport.close()
             return response
-        while reply.pause and rest:
+        paced, at_once = (rest, []) if reply.pause else ([], rest)
+        for event in paced:
             await asyncio.sleep(reply.pause)
-            await response.write(rest.pop(0))
-        await response.write_eof(b"".join(rest))
+            await response.write(event)
+        await response.write_eof(b"".join(at_once))
         return response
 
     async def _hold(self, released: asyncio.Event) -> None:
