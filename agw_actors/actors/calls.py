@@ -50,7 +50,7 @@ class Remote:
 
 
 class RemoteWithShortcut(Remote):
-    """The actor also has `shortcut_from`, which names a socket if the caller is on its node."""
+    """The actor also has `entrance_for`, which gives a shortcut's entrance to callers on its node."""
 
     def __init__(self, name: str) -> None:
         super().__init__(name)
@@ -61,9 +61,9 @@ class RemoteWithShortcut(Remote):
     async def _send(self, request: bytes) -> bytes:
         async with self._asking:
             if self._may_be_near and not (self._shortcut and self._shortcut.is_open):
-                path = await self._actor.shortcut_from.remote(this_node_id())
-                self._may_be_near = path is not None
-                self._shortcut = await Shortcut.to(path) if path else None
+                entrance = await self._actor.entrance_for.remote(this_node_id())
+                self._may_be_near = entrance is not None
+                self._shortcut = await Shortcut.to(entrance) if entrance else None
         return await (self._shortcut.send(request) if self._shortcut else super()._send(request))
 
 

@@ -5,28 +5,38 @@ A call through Ray takes a millisecond, and a first token waits for two.
 
 import asyncio
 import itertools
+import secrets
 import struct
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import closing, suppress
+from dataclasses import dataclass, field
 from pathlib import Path
 
 _HEADER = struct.Struct("!QQ")  # The call's number, and the size of what follows.
+_ENDINGS = (asyncio.IncompleteReadError, OSError)
 _GONE = "The other process has gone."
 
 
-async def serve(path: Path, answer: Callable[[bytes], Awaitable[bytes]]) -> None:
-    """Whoever can open `path` is trusted, so it belongs in a private folder."""
+@dataclass(frozen=True)
+class Entrance:
+    """It is told only through Ray, so that the socket is closed to all who lack Ray's token."""
 
+    path: Path
+    key: bytes = field(default_factory=secrets.token_bytes, repr=False)
+
+
+async def serve(entrance: Entrance, answer: Callable[[bytes], Awaitable[bytes]]) -> None:
     async def serve_caller(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         async def reply(number: int, request: bytes) -> None:
             _write(writer, number, await answer(request))
 
-        with closing(writer):
-            async with asyncio.TaskGroup() as replies:
-                async for number, request in _read(reader):
-                    replies.create_task(reply(number, request))
+        with closing(writer), suppress(*_ENDINGS):
+            if secrets.compare_digest(await reader.readexactly(len(entrance.key)), entrance.key):
+                async with asyncio.TaskGroup() as replies:
+                    async for number, request in _read(reader):
+                        replies.create_task(reply(number, request))
 
-    server = await asyncio.start_unix_server(serve_caller, path)
+    server = await asyncio.start_unix_server(serve_caller, entrance.path)
     await server.serve_forever()
 
 
@@ -40,8 +50,10 @@ class Shortcut:
         self._reading = asyncio.create_task(self._take_replies(reader))
 
     @classmethod
-    async def to(cls, path: Path) -> "Shortcut":
-        return cls(*await asyncio.open_unix_connection(path))
+    async def to(cls, entrance: Entrance) -> "Shortcut":
+        reader, writer = await asyncio.open_unix_connection(entrance.path)
+        writer.write(entrance.key)
+        return cls(reader, writer)
 
     @property
     def is_open(self) -> bool:
@@ -72,7 +84,7 @@ def _write(writer: asyncio.StreamWriter, number: int, body: bytes) -> None:
 
 
 async def _read(reader: asyncio.StreamReader) -> AsyncIterator[tuple[int, bytes]]:
-    with suppress(asyncio.IncompleteReadError, OSError):
+    with suppress(*_ENDINGS):
         while True:
             number, size = _HEADER.unpack(await reader.readexactly(_HEADER.size))
             yield number, await reader.readexactly(size)

@@ -22,7 +22,7 @@ VITAL = ("raylet", "gcs_server")
 
 
 class Offspring:
-    """The processes below this one, the agents' programs, and the folder of Ray's sockets and logs."""
+    """The processes below this one, the agents' programs, and the folder for sockets and Ray's logs."""
 
     def __init__(self, home: Home) -> None:
         self._home = home
@@ -43,7 +43,9 @@ class Offspring:
         # Not in the home, nor in macOS's own temporary folder: a socket's path has about 100 bytes at most.
         self._scratch = tempfile.mkdtemp(prefix="agw-", dir="/tmp")
         self.record()
-        return Path(self._scratch)
+        # Ray opens its folder to every user, so that lies within the private one.
+        (inner := Path(self._scratch) / "ray").mkdir()
+        return inner
 
     def record(self) -> None:
         self._add_children()

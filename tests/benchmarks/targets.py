@@ -2,10 +2,10 @@
 
 from tests.benchmarks.figures import Bound, Target, at_least, at_most, under
 
-FIRST_TOKEN = Target("First token, times faster than nanobot", required=at_least(2), goal=at_least(4))
-THROUGHPUT = Target("Turns a second, times nanobot's", required=at_least(5), goal=at_least(20))
+FIRST_TOKEN = Target("First token, times faster than nanobot", required=at_least(4))
+THROUGHPUT = Target("Turns a second, times nanobot's", required=at_least(20))
 LONG_HISTORY = Target("First token, long history over short", goal=at_most(1.1))
-HAND_OFF = Target("Hand-off, over nanobot's first token", required=at_most(0.5), goal=at_most(0.5))
+HAND_OFF = Target("Hand-off, over nanobot's first token", required=at_most(0.5))
 # Two runs of the same chain differ by up to a tenth.
 MANY_CARDS = Target("Hand-off, beside those cards over alone", required=at_most(1.25), goal=at_most(1.1))
 START = Target("Start to ready, times bare", goal=at_most(1.3))

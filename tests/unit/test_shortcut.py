@@ -6,18 +6,18 @@ from pathlib import Path
 import pytest
 
 from agw_actors.actors import shortcut
-from agw_actors.actors.shortcut import Shortcut
+from agw_actors.actors.shortcut import Entrance, Shortcut
 from tests.office import until
 
 
 @pytest.fixture
-def path():
+def entrance():
     with tempfile.TemporaryDirectory(dir="/tmp") as folder:  # `tmp_path` may be too long for a socket.
-        yield Path(folder) / "test.sock"
+        yield Entrance(Path(folder) / "test.sock")
 
 
 @pytest.fixture
-async def connect(path):
+async def connect(entrance):
     """To a server that reverses each request, and holds those that begin with `hold` until `release`."""
     released = asyncio.Event()
 
@@ -30,9 +30,9 @@ async def connect(path):
             await released.wait()
         return request[::-1]
 
-    serving = asyncio.create_task(shortcut.serve(path, answer))
-    await until(path.exists)
-    yield lambda: Shortcut.to(path)
+    serving = asyncio.create_task(shortcut.serve(entrance, answer))
+    await until(entrance.path.exists)
+    yield lambda: Shortcut.to(entrance)
     serving.cancel()
 
 
@@ -58,3 +58,11 @@ async def test_open_and_later_calls_fail_when_the_connection_ends_and_other_call
     with pytest.raises(ConnectionError):
         await line.send(b"ab")
     assert await other.send(b"ab") == b"ba"
+
+
+async def test_a_caller_without_the_key_is_not_heard(connect, entrance):
+    held = asyncio.create_task((await connect()).send(b"hold"))
+    stranger = await Shortcut.to(Entrance(entrance.path))
+    with pytest.raises(ConnectionError):
+        await stranger.send(b"release")
+    assert (await (await connect()).send(b"ab"), held.done()) == (b"ba", False)

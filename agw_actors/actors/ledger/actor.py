@@ -18,8 +18,8 @@ class LedgerActor:
         with suppress(Refused, OSError):
             config = config_file.load()  # After a restart, it may be newer than the one handed in.
         self._ledger = Ledger(config_file, config, started_at)
-        self._socket = scratch / "ledger.sock"
-        self._process.run(shortcut.serve(self._socket, self.call))
+        self._entrance = shortcut.Entrance(scratch / "ledger.sock")
+        self._process.run(shortcut.serve(self._entrance, self.call))
 
     def __repr__(self) -> str:
         return "ledger"
@@ -27,5 +27,5 @@ class LedgerActor:
     async def call(self, request: bytes) -> bytes:
         return await answer(self._ledger, request)
 
-    async def shortcut_from(self, node_id: str) -> Path | None:
-        return self._socket if node_id == this_node_id() else None
+    async def entrance_for(self, node_id: str) -> shortcut.Entrance | None:
+        return self._entrance if node_id == this_node_id() else None

@@ -21,7 +21,7 @@ def measure(stage: Stage) -> list[Figure]:
 
         def take_stock(first_tokens: list[float]) -> None:
             memory.append(system.family.allocated_megabytes())
-            logs.append(sum(path.stat().st_size for path in scratch.glob("session_2*/logs/**/*")) / 1e6)
+            logs.append(sum(path.stat().st_size for path in scratch.glob("ray/session_2*/logs/**/*")) / 1e6)
             p99.append(quantiles(first_tokens, n=100)[-1])
             stage.say(f"  {memory[-1]:,.0f} MB, logs {logs[-1]:.1f} MB, p99 {p99[-1]:.1f} ms")
 
