@@ -24,7 +24,7 @@ from tests.workspaces import fill
 _SIZES = {"100 bytes": 100, "10 KB": 10_000}
 _FILES = (1, 100)
 _ROUNDS = 7
-_REST_SECONDS = 0.2
+_REST_SECONDS = 0.3  # Longer than the pause that a channel keeps between two posts to a chat.
 _PATIENCE = 60
 _PLATFORMS = {
     "Feishu": (FeishuSimulator, "ou_owner"),
