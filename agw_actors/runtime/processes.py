@@ -57,6 +57,8 @@ class Offspring:
         """Nothing is lost by killing them: the ledger is closed, or else it recovers from its log."""
         self._add_children()
         self._tree.end()
+        self._add_starting_workers()
+        self._tree.end()
         for record in _program_records(self._home):  # Last, when no agent is left to start another.
             end_recorded(record)
         if self._scratch:
@@ -75,6 +77,13 @@ class Offspring:
     def _add_children(self) -> None:
         for child in psutil.Process().children():
             self._tree.add(child)
+
+    def _add_starting_workers(self) -> None:
+        """One whose raylet dies while it starts has no parent to be found by, and may wait for ever."""
+        for process in psutil.process_iter(["cmdline"]) if self._scratch else ():
+            arguments = process.info["cmdline"] or ()
+            if any(argument.startswith(f"--raylet-name={self._scratch}/") for argument in arguments):
+                self._tree.add(process)
 
 
 def end_leftovers(home: Home) -> None:

@@ -1,6 +1,7 @@
 """Processes known by id and start time, so that a later process can end them, and no others."""
 
-from collections.abc import Mapping
+import signal
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -37,14 +38,24 @@ class ProcessTree:
         return oldest_first
 
     def end(self) -> None:
-        out_of_reach: set[psutil.Process] = set()  # Such as what an agent ran with sudo.
-        # Until it is dead, a parent may start more children.
-        while alive := [process for process in self.refresh() if process not in out_of_reach]:
-            for process in alive:
-                try:
-                    process.kill()
-                except psutil.Error:
-                    out_of_reach.add(process)
+        """Freezes all first: a child that is started just before its parent dies could not be found."""
+        frozen = {psutil.Process()}  # This one may be among them, and must go on.
+        while moving := [process for process in self.refresh() if process not in frozen]:
+            frozen.update(moving)
+            if not _send(signal.SIGSTOP, moving):
+                break
+        while _send(signal.SIGKILL, reversed(self.refresh())):
+            pass
+
+
+def _send(number: signal.Signals, processes: Iterable[psutil.Process]) -> bool:
+    """Whether it reached any. What an agent ran with sudo, for one, is out of reach."""
+    has_reached = False
+    for process in processes:
+        with suppress(psutil.Error):
+            process.send_signal(number)
+            has_reached = True
+    return has_reached
 
 
 def is_alive(process: psutil.Process) -> bool:

@@ -1,3 +1,4 @@
+import signal
 import socket
 import subprocess
 import sys
@@ -26,3 +27,15 @@ def test_an_ended_process_has_let_go_of_its_port():
             tree.add(psutil.Process(server.pid))
             tree.end()
             socket.create_server(("127.0.0.1", port)).close()
+
+
+def test_no_child_escapes_a_parent_that_keeps_starting_them():
+    for _ in range(5):
+        script = "while :; do sleep 20 & echo; done"
+        with subprocess.Popen(["sh", "-c", script], stdout=subprocess.PIPE) as parent:
+            parent.stdout.readline()
+            tree = ProcessTree({})
+            tree.add(psutil.Process(parent.pid))
+            tree.end()
+            parent.communicate(timeout=5)  # Any child that is left holds the pipe open.
+            assert parent.returncode == -signal.SIGKILL
