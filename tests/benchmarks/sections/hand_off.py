@@ -97,6 +97,6 @@ def _begin(gateway: Gateway, chain: str, cards: int, first: str) -> int:
 
 
 def _finish(gateway: Gateway, request_id: int) -> None:
-    outcome = gateway.outcome(request_id)
-    if (outcome["state"], outcome["answer"]) != ("completed", "All done."):
+    expected = {"state": "completed", "waiting": False, "answer": "All done.", "files": [], "changes": []}
+    if (outcome := gateway.outcome(request_id)) != expected:
         raise BadTurn(f"a board ended as {outcome}")
